@@ -1,0 +1,19 @@
+package dev.penstock.plan;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Gives one row per group or, with {@code joinBack}, adds the results of its group to each row. */
+public record Aggregate(
+    List<GroupKey> by, List<Definition> compute, List<Each> each, boolean joinBack)
+    implements Step {
+  /** Copies the collections. */
+  public Aggregate {
+    by = List.copyOf(by);
+    compute = List.copyOf(compute);
+    each = List.copyOf(each);
+  }
+
+  /** A column to group by or, with an expression, a computed key of that name. */
+  public record GroupKey(String name, @Nullable String expression) {}
+}

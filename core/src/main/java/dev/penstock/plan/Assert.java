@@ -1,0 +1,4 @@
+package dev.penstock.plan;
+
+/** Fails the run if a row makes the condition false. */
+public record Assert(String condition) implements Step {}

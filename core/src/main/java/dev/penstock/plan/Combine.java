@@ -1,0 +1,18 @@
+package dev.penstock.plan;
+
+import java.util.Locale;
+
+/** A set step. Columns pair by name. */
+public record Combine(Operation operation, Source with) implements Step {
+  /** How the two sides combine. Only a union keeps duplicates. */
+  public enum Operation {
+    UNION,
+    INTERSECT,
+    EXCEPT
+  }
+
+  @Override
+  public String keyword() {
+    return operation.name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,11 @@
+package dev.penstock.plan;
+
+import java.util.List;
+
+/** Adds columns in order, each seeing those before it. An existing name is replaced in place. */
+public record Derive(List<Definition> columns) implements Step {
+  /** Copies the collections. */
+  public Derive {
+    columns = List.copyOf(columns);
+  }
+}

@@ -1,0 +1,4 @@
+package dev.penstock.plan;
+
+/** Derives one column from each column that a pattern matches. */
+public record DeriveEach(Each each) implements Step {}

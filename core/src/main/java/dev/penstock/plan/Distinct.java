@@ -1,0 +1,4 @@
+package dev.penstock.plan;
+
+/** Removes repeated rows. */
+public record Distinct() implements Step {}

@@ -1,0 +1,4 @@
+package dev.penstock.plan;
+
+/** Keeps the rows for which the condition is true. */
+public record Filter(String condition) implements Step {}

@@ -1,0 +1,6 @@
+package dev.penstock.plan;
+
+/**
+ * Skips {@code offset} rows and keeps {@code rows}. Each is a whole number or a {@code :parameter}.
+ */
+public record Limit(String rows, String offset) implements Step {}

@@ -1,0 +1,60 @@
+package dev.penstock.plan;
+
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A whole plan. Two plans are equal when they say the same, wherever they were read from.
+ *
+ * @param params the declared parameters; an undeclared one takes its type from its use
+ * @param flows named flows, each of which shadows a table of its name
+ * @param steps the flow that runs; empty in a file that only holds named flows
+ * @param zone the zone in which a {@code timestamptz} is read
+ * @param nativeOrder whether sorts and ranges use the database's own collation and NULL order
+ * @param origins where the steps stand in their file
+ */
+public record Plan(
+    Map<String, Param> params,
+    Map<String, List<Step>> flows,
+    List<Step> steps,
+    ZoneId zone,
+    boolean nativeOrder,
+    Origins origins) {
+  /** Copies the collections. */
+  public Plan {
+    params = Collections.unmodifiableMap(new LinkedHashMap<>(params));
+    var copies = new LinkedHashMap<String, List<Step>>();
+    flows.forEach((name, flow) -> copies.put(name, List.copyOf(flow)));
+    flows = Collections.unmodifiableMap(copies);
+    steps = List.copyOf(steps);
+  }
+
+  /** Returns a plan of these steps alone, in UTC. */
+  public static Plan of(List<Step> steps) {
+    return new Plan(Map.of(), Map.of(), steps, ZoneOffset.UTC, false, Origins.NONE);
+  }
+
+  /** Returns this plan with another flow to run. */
+  public Plan withSteps(List<Step> newSteps) {
+    return new Plan(params, flows, newSteps, zone, nativeOrder, origins);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Plan plan && content().equals(plan.content());
+  }
+
+  @Override
+  public int hashCode() {
+    return content().hashCode();
+  }
+
+  private List<Object> content() {
+    return List.of(params, flows, steps, zone.normalized(), nativeOrder);
+  }
+}

@@ -1,0 +1,11 @@
+package dev.penstock.plan;
+
+import java.util.List;
+
+/** Keeps these columns, in this order. */
+public record Select(List<Selector> columns) implements Step {
+  /** Copies the collections. */
+  public Select {
+    columns = List.copyOf(columns);
+  }
+}

@@ -1,0 +1,51 @@
+package dev.penstock.plan;
+
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code from} and {@code with} read. */
+public sealed interface Source {
+  /** A flow of the plan, else a table or view, which may be written {@code schema.table}. */
+  record Named(String name) implements Source {}
+
+  /** A flow written in place. */
+  record Steps(List<Step> steps) implements Source {
+    /** Copies the list. */
+    public Steps {
+      steps = List.copyOf(steps);
+    }
+  }
+
+  /**
+   * Rows written in place. A value is a Boolean, Long, BigDecimal, Double, String or null, and a
+   * missing one is NULL.
+   */
+  record Rows(List<Map<String, @Nullable Object>> rows) implements Source {
+    /** Copies the rows. */
+    public Rows {
+      rows =
+          rows.stream().map(row -> Collections.unmodifiableMap(new LinkedHashMap<>(row))).toList();
+    }
+  }
+
+  /** A query in the database's own SQL. */
+  record Sql(String text) implements Source {}
+
+  /** A file, or the files of a glob. */
+  sealed interface File extends Source {
+    /** Returns the absolute path, which may hold a glob. */
+    String path();
+  }
+
+  /** Delimited text. */
+  record Csv(String path, FileOptions options) implements File {}
+
+  /** An array of objects, or JSON Lines. */
+  record Json(String path, FileOptions options) implements File {}
+
+  /** A sheet of a workbook: the first unless one is named. */
+  record Xlsx(String path, @Nullable String sheet, FileOptions options) implements File {}
+}

@@ -1,0 +1,33 @@
+package dev.penstock.plan;
+
+import java.util.Locale;
+
+/** One step of a flow. */
+public sealed interface Step
+    permits From,
+        Select,
+        Drop,
+        Rename,
+        Derive,
+        DeriveEach,
+        Filter,
+        Cast,
+        Sort,
+        Limit,
+        Distinct,
+        Deduplicate,
+        Aggregate,
+        Pivot,
+        Unpivot,
+        Combine,
+        Assert,
+        Cache,
+        Join,
+        AsofJoin,
+        FuzzyJoin,
+        GeoJoin {
+  /** Returns the step's name in a plan file, such as {@code fuzzy_join}. */
+  default String keyword() {
+    return getClass().getSimpleName().replaceAll("(?<=.)(?=[A-Z])", "_").toLowerCase(Locale.ROOT);
+  }
+}
