@@ -1,6 +1,7 @@
 package dev.penstock.plan;
 
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,5 +34,10 @@ public record AsofJoin(
     BACKWARD,
     FORWARD,
     NEAREST
+  }
+
+  @Override
+  public Optional<Source> reads() {
+    return Optional.of(with);
   }
 }

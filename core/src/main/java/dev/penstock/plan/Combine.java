@@ -1,6 +1,7 @@
 package dev.penstock.plan;
 
 import java.util.Locale;
+import java.util.Optional;
 
 /** A set step. Columns pair by name. */
 public record Combine(Operation operation, Source with) implements Step {
@@ -14,5 +15,10 @@ public record Combine(Operation operation, Source with) implements Step {
   @Override
   public String keyword() {
     return operation.name().toLowerCase(Locale.ROOT);
+  }
+
+  @Override
+  public Optional<Source> reads() {
+    return Optional.of(with);
   }
 }

@@ -1,4 +1,12 @@
 package dev.penstock.plan;
 
+import java.util.Optional;
+
 /** Starts a flow. */
-public record From(Source source) implements Step {}
+public record From(Source source) implements Step {
+
+  @Override
+  public Optional<Source> reads() {
+    return Optional.of(source);
+  }
+}

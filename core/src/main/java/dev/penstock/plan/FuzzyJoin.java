@@ -1,6 +1,7 @@
 package dev.penstock.plan;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -73,5 +74,10 @@ public record FuzzyJoin(
   public enum Match {
     BEST,
     ALL
+  }
+
+  @Override
+  public Optional<Source> reads() {
+    return Optional.of(with);
   }
 }

@@ -1,6 +1,7 @@
 package dev.penstock.plan;
 
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,5 +50,10 @@ public record GeoJoin(
     KM,
     MI,
     NMI
+  }
+
+  @Override
+  public Optional<Source> reads() {
+    return Optional.of(with);
   }
 }

@@ -1,6 +1,7 @@
 package dev.penstock.plan;
 
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,5 +34,10 @@ public record Join(
     ONE_TO_ONE,
     MANY_TO_ONE,
     ONE_TO_MANY
+  }
+
+  @Override
+  public Optional<Source> reads() {
+    return Optional.of(with);
   }
 }

@@ -44,6 +44,25 @@ public record Plan(
     return new Plan(params, flows, newSteps, zone, nativeOrder, origins);
   }
 
+  /** Returns this plan with a parameter declared, or declared anew. */
+  public Plan withParam(String name, Param param) {
+    var all = new LinkedHashMap<>(params);
+    all.put(name, param);
+    return new Plan(all, flows, steps, zone, nativeOrder, origins);
+  }
+
+  /** Returns this plan with a named flow added or replaced. */
+  public Plan withFlow(String name, List<Step> flow) {
+    var all = new LinkedHashMap<>(flows);
+    all.put(name, flow);
+    return new Plan(params, all, steps, zone, nativeOrder, origins);
+  }
+
+  /** Returns this plan with another zone and kind of order. */
+  public Plan withSettings(ZoneId newZone, boolean newNativeOrder) {
+    return new Plan(params, flows, steps, newZone, newNativeOrder, origins);
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Plan plan && content().equals(plan.content());

@@ -11,6 +11,9 @@ public sealed interface Source {
   /** A flow of the plan, else a table or view, which may be written {@code schema.table}. */
   record Named(String name) implements Source {}
 
+  /** A table of the database that was given this connection name. */
+  record Remote(String table, String connection) implements Source {}
+
   /** A flow written in place. */
   record Steps(List<Step> steps) implements Source {
     /** Copies the list. */

@@ -1,6 +1,7 @@
 package dev.penstock.plan;
 
 import java.util.Locale;
+import java.util.Optional;
 
 /** One step of a flow. */
 public sealed interface Step
@@ -29,5 +30,10 @@ public sealed interface Step
   /** Returns the step's name in a plan file, such as {@code fuzzy_join}. */
   default String keyword() {
     return getClass().getSimpleName().replaceAll("(?<=.)(?=[A-Z])", "_").toLowerCase(Locale.ROOT);
+  }
+
+  /** Returns what the step reads besides the step before it. */
+  default Optional<Source> reads() {
+    return Optional.empty();
   }
 }

@@ -1,0 +1,425 @@
+package dev.penstock;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.error.PlanException;
+import dev.penstock.error.Suggestion;
+import dev.penstock.options.AggregateOptions;
+import dev.penstock.options.AsofJoinOptions;
+import dev.penstock.options.CastOptions;
+import dev.penstock.options.DeduplicateOptions;
+import dev.penstock.options.FuzzyJoinOptions;
+import dev.penstock.options.GeoJoinOptions;
+import dev.penstock.options.JoinOptions;
+import dev.penstock.options.PivotOptions;
+import dev.penstock.options.ReadOptions;
+import dev.penstock.options.UnpivotOptions;
+import dev.penstock.plan.Assert;
+import dev.penstock.plan.Cache;
+import dev.penstock.plan.Cast;
+import dev.penstock.plan.Combine;
+import dev.penstock.plan.Constants;
+import dev.penstock.plan.Definition;
+import dev.penstock.plan.Derive;
+import dev.penstock.plan.DeriveEach;
+import dev.penstock.plan.Distinct;
+import dev.penstock.plan.Drop;
+import dev.penstock.plan.Each;
+import dev.penstock.plan.Filter;
+import dev.penstock.plan.From;
+import dev.penstock.plan.Limit;
+import dev.penstock.plan.Merge;
+import dev.penstock.plan.Param;
+import dev.penstock.plan.Plan;
+import dev.penstock.plan.Rename;
+import dev.penstock.plan.Rules;
+import dev.penstock.plan.Select;
+import dev.penstock.plan.Selector;
+import dev.penstock.plan.Sort;
+import dev.penstock.plan.Source;
+import dev.penstock.plan.Step;
+import dev.penstock.planfile.PlanFile;
+import dev.penstock.type.Type;
+import java.io.File;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A source and the steps that follow it. A flow is immutable: each step returns a new one. It
+ * touches no database until it is prepared.
+ *
+ * <pre>{@code
+ * Flow spend =
+ *     Flow.from("orders")
+ *         .filter("placed_on >= :since")
+ *         .join(Flow.from("customers"), j -> j.keys("customer_id").how(How.LEFT))
+ *         .aggregate(a -> a.by("country").compute("total", "sum(amount)"))
+ *         .sort("total desc");
+ * }</pre>
+ *
+ * <p>A mistake that shows without a schema throws a {@link PlanException} at once.
+ */
+public final class Flow {
+  private final Plan plan;
+
+  private Flow(Plan plan) {
+    this.plan = plan;
+  }
+
+  /** Wraps a plan, after checking all that needs no schema. */
+  public static Flow of(Plan plan) {
+    Rules.check(plan);
+    return new Flow(plan);
+  }
+
+  /** Reads a plan file. Its paths are relative to its folder. */
+  public static Flow read(Path file) {
+    return of(PlanFile.read(file));
+  }
+
+  /** Reads the text of a plan file. Its paths are relative to the working folder. */
+  public static Flow parse(String yaml) {
+    return of(PlanFile.parse(yaml));
+  }
+
+  /** Reads a plan file from the class path, found as {@link Class#getResource} finds it. */
+  public static Flow resource(Class<?> owner, String name) {
+    return of(PlanFile.resource(owner, name));
+  }
+
+  /** Starts from a table or view, which may be written {@code schema.table}. */
+  public static Flow from(String table) {
+    return from(new Source.Named(table));
+  }
+
+  /** Starts from a table of the database that was given this connection name. */
+  public static Flow table(String table, String connection) {
+    return from(new Source.Remote(table, connection));
+  }
+
+  /** Starts from a query in the database's own SQL. */
+  public static Flow sql(String query) {
+    return from(new Source.Sql(query));
+  }
+
+  /** Starts from a CSV file, or the files of a glob. */
+  public static Flow csv(String path) {
+    return csv(path, UnaryOperator.identity());
+  }
+
+  /** Starts from a CSV file, or the files of a glob, read with options. */
+  public static Flow csv(String path, UnaryOperator<ReadOptions> options) {
+    return from(options.apply(new ReadOptions()).toCsv(absolute(path)));
+  }
+
+  /** Starts from an array of JSON objects, or from JSON Lines. */
+  public static Flow json(String path) {
+    return json(path, UnaryOperator.identity());
+  }
+
+  /** Starts from an array of JSON objects, or from JSON Lines, read with options. */
+  public static Flow json(String path, UnaryOperator<ReadOptions> options) {
+    return from(options.apply(new ReadOptions()).toJson(absolute(path)));
+  }
+
+  /** Starts from the first sheet of a workbook. */
+  public static Flow xlsx(String path) {
+    return xlsx(path, UnaryOperator.identity());
+  }
+
+  /** Starts from a sheet of a workbook, read with options. */
+  public static Flow xlsx(String path, UnaryOperator<ReadOptions> options) {
+    return from(options.apply(new ReadOptions()).toXlsx(absolute(path)));
+  }
+
+  /**
+   * Starts from rows in memory. Columns come in the order in which the maps give them, and a
+   * missing value is NULL. Dates and times travel as text, which a second step casts.
+   */
+  public static Flow rows(List<? extends Map<String, ?>> rows) {
+    List<Map<String, @Nullable Object>> constants = new ArrayList<>();
+    Map<String, Type> times = new LinkedHashMap<>();
+    for (Map<String, ?> row : rows) {
+      Map<String, @Nullable Object> copy = new LinkedHashMap<>();
+      row.forEach(
+          (name, value) -> {
+            copy.put(name, Constants.of(value));
+            Constants.timeType(value).ifPresent(type -> times.put(name, type));
+          });
+      constants.add(copy);
+    }
+    Flow flow = from(new Source.Rows(constants));
+    return times.isEmpty() ? flow : flow.then(new Cast(times, null, Cast.OnError.FAIL));
+  }
+
+  /** Keeps these columns, in this order. */
+  public Flow select(String... columns) {
+    return select(Selector.names(columns));
+  }
+
+  /** Keeps the columns that these names and patterns pick. */
+  public Flow select(List<Selector> columns) {
+    return then(new Select(columns));
+  }
+
+  /** Removes these columns. */
+  public Flow drop(String... columns) {
+    return drop(Selector.names(columns));
+  }
+
+  /** Removes the columns that these names and patterns pick. */
+  public Flow drop(List<Selector> columns) {
+    return then(new Drop(columns));
+  }
+
+  /** Renames a column, in place. */
+  public Flow rename(String from, String to) {
+    return rename(Map.of(from, to));
+  }
+
+  /** Renames columns all at once, so that two can swap. The map goes from old to new. */
+  public Flow rename(Map<String, String> names) {
+    return then(new Rename(names));
+  }
+
+  /** Adds a column, or replaces the one of that name in place. */
+  public Flow derive(String name, String expression) {
+    return then(new Derive(List.of(new Definition(name, expression))));
+  }
+
+  /** Derives a column from each that a pattern matches; {@code $$} stands for the column. */
+  public Flow deriveEach(String match, String name, String value) {
+    return then(new DeriveEach(new Each(match, name, value)));
+  }
+
+  /** Keeps the rows for which the condition is true. */
+  public Flow filter(String condition) {
+    return then(new Filter(condition));
+  }
+
+  /** Converts a column, and fails the run on a cell that does not convert. */
+  public Flow cast(String column, Type type) {
+    return cast(c -> c.column(column, type));
+  }
+
+  /** Converts columns. */
+  public Flow cast(UnaryOperator<CastOptions> options) {
+    return then(options.apply(new CastOptions()).toStep());
+  }
+
+  /** Orders the rows by keys of the form {@code EXPR [asc|desc] [nulls first|last]}. */
+  public Flow sort(String... keys) {
+    return then(new Sort(List.of(keys)));
+  }
+
+  /** Keeps the first rows. */
+  public Flow limit(long rows) {
+    return limit(rows, 0);
+  }
+
+  /** Skips {@code offset} rows and keeps the next {@code rows}. */
+  public Flow limit(long rows, long offset) {
+    return limit(Long.toString(rows), Long.toString(offset));
+  }
+
+  /** Keeps as many rows as a parameter such as {@code ":size"} says. */
+  public Flow limit(String rows) {
+    return limit(rows, "0");
+  }
+
+  /** Skips and keeps rows; each count is a whole number or a {@code :parameter}. */
+  public Flow limit(String rows, String offset) {
+    return then(new Limit(rows, offset));
+  }
+
+  /** Removes repeated rows. */
+  public Flow distinct() {
+    return then(new Distinct());
+  }
+
+  /** Keeps one row of each group. */
+  public Flow deduplicate(UnaryOperator<DeduplicateOptions> options) {
+    return then(options.apply(new DeduplicateOptions()).toStep());
+  }
+
+  /** Gives one row per group. */
+  public Flow aggregate(UnaryOperator<AggregateOptions> options) {
+    return then(options.apply(new AggregateOptions()).toStep());
+  }
+
+  /** Turns the values of one column into columns. */
+  public Flow pivot(UnaryOperator<PivotOptions> options) {
+    return then(options.apply(new PivotOptions()).toStep());
+  }
+
+  /** Turns columns into rows of a name and a value. */
+  public Flow unpivot(UnaryOperator<UnpivotOptions> options) {
+    return then(options.apply(new UnpivotOptions()).toStep());
+  }
+
+  /** Adds the rows of another flow, duplicates and all. Columns pair by name. */
+  public Flow union(Flow with) {
+    return then(with, side -> new Combine(Combine.Operation.UNION, side));
+  }
+
+  /** Keeps the distinct rows that another flow has too. Columns pair by name. */
+  public Flow intersect(Flow with) {
+    return then(with, side -> new Combine(Combine.Operation.INTERSECT, side));
+  }
+
+  /** Keeps the distinct rows that another flow lacks. Columns pair by name. */
+  public Flow except(Flow with) {
+    return then(with, side -> new Combine(Combine.Operation.EXCEPT, side));
+  }
+
+  /** Fails the run if a row makes the condition false. In a plan file this is {@code assert}. */
+  public Flow assertThat(String condition) {
+    return then(new Assert(condition));
+  }
+
+  /** Computes the flow so far once per run. */
+  public Flow cache() {
+    return then(new Cache(null));
+  }
+
+  /** Keeps the flow so far in a table, until the plan or its parameters change. */
+  public Flow cache(String table) {
+    return then(new Cache(table));
+  }
+
+  /** Makes an inner join on keys that have the same name on both sides. */
+  public Flow join(Flow with, String... keys) {
+    return join(with, j -> j.keys(keys));
+  }
+
+  /** Joins on equal keys, a condition, or both. */
+  public Flow join(Flow with, UnaryOperator<JoinOptions> options) {
+    return then(with, options.apply(new JoinOptions())::toStep);
+  }
+
+  /** Gives each row the row of another flow that is closest in time. */
+  public Flow asofJoin(Flow with, UnaryOperator<AsofJoinOptions> options) {
+    return then(with, options.apply(new AsofJoinOptions())::toStep);
+  }
+
+  /** Joins on text that is nearly the same. */
+  public Flow fuzzyJoin(Flow with, UnaryOperator<FuzzyJoinOptions> options) {
+    return then(with, options.apply(new FuzzyJoinOptions())::toStep);
+  }
+
+  /** Joins on distance over the surface of the earth. */
+  public Flow geoJoin(Flow with, UnaryOperator<GeoJoinOptions> options) {
+    return then(with, options.apply(new GeoJoinOptions())::toStep);
+  }
+
+  /** Declares a parameter. One that is not declared takes its type from its use. */
+  public Flow param(String name, Type type) {
+    return param(name, type, null);
+  }
+
+  /** Declares a parameter with a default: a value, text that converts to one, or a collection. */
+  public Flow param(String name, Type type, @Nullable Object defaultValue) {
+    return of(plan.withParam(name, Param.of(type, defaultValue)));
+  }
+
+  /** Reads each {@code timestamptz} of the whole plan in this zone instead of UTC. */
+  public Flow zone(ZoneId zone) {
+    return of(plan.withSettings(zone, plan.nativeOrder()));
+  }
+
+  /** Uses the database's own collation and NULL order for the whole plan's sorts and ranges. */
+  public Flow nativeOrder() {
+    return of(plan.withSettings(plan.zone(), true));
+  }
+
+  /** Names the steps so far. The name shows in messages and in the SQL. */
+  public Flow named(String name) {
+    Plan definition = Plan.of(List.of()).withFlow(name, plan.steps());
+    return of(Merge.of(plan, definition)).flow(name);
+  }
+
+  /** Returns one of the plan's named flows. */
+  public Flow flow(String name) {
+    return of(plan.withSteps(List.of(new From(new Source.Named(flowName(name))))));
+  }
+
+  /** Returns one of the plan's named flows, cut after this many steps. */
+  public Flow flow(String name, int steps) {
+    String found = flowName(name);
+    List<Step> all = requireNonNull(plan.flows().get(found));
+    return of(plan.withFlow(found, first(all, steps))).flow(found);
+  }
+
+  /** Returns this flow cut after this many steps, {@code from} being the first. */
+  public Flow upTo(int steps) {
+    return of(plan.withSteps(first(steps(), steps)));
+  }
+
+  /** Returns the plan: this flow's steps, with the parameters and named flows that they need. */
+  public Plan plan() {
+    return plan;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Flow flow && plan.equals(flow.plan);
+  }
+
+  @Override
+  public int hashCode() {
+    return plan.hashCode();
+  }
+
+  private static Flow from(Source source) {
+    return of(Plan.of(List.of(new From(source))));
+  }
+
+  private Flow then(Step step) {
+    var steps = new ArrayList<>(steps());
+    steps.add(step);
+    return of(plan.withSteps(steps));
+  }
+
+  private Flow then(Flow side, Function<Source, Step> step) {
+    List<Step> steps = side.steps();
+    Source source = steps.size() == 1 ? ((From) steps.get(0)).source() : new Source.Steps(steps);
+    return new Flow(Merge.of(plan, side.plan)).then(step.apply(source));
+  }
+
+  private List<Step> steps() {
+    if (plan.steps().isEmpty()) {
+      throw new PlanException(
+          "the plan has no \"steps\", so name one of its flows: "
+              + String.join(", ", plan.flows().keySet()));
+    }
+    return plan.steps();
+  }
+
+  private String flowName(String name) {
+    Set<String> known = plan.flows().keySet();
+    List<String> alike = known.stream().filter(name::equalsIgnoreCase).toList();
+    if (!known.contains(name) && alike.size() != 1) {
+      throw new PlanException("no flow \"" + name + "\". " + Suggestion.among(name, known));
+    }
+    return known.contains(name) ? name : alike.get(0);
+  }
+
+  private static List<Step> first(List<Step> steps, int count) {
+    if (count < 1 || count > steps.size()) {
+      throw new PlanException("no step " + count + ": they go from 1 to " + steps.size() + ".");
+    }
+    return steps.subList(0, count);
+  }
+
+  private static String absolute(String path) {
+    return new File(path).getAbsolutePath();
+  }
+}

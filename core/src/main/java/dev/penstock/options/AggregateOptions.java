@@ -1,0 +1,46 @@
+package dev.penstock.options;
+
+import dev.penstock.plan.Aggregate;
+import dev.penstock.plan.Aggregate.GroupKey;
+import dev.penstock.plan.Definition;
+import dev.penstock.plan.Each;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The options of {@code aggregate}. Without keys, all rows make one group. */
+public final class AggregateOptions extends Options<AggregateOptions> {
+  private List<GroupKey> by = List.of();
+  private List<Definition> compute = List.of();
+  private List<Each> each = List.of();
+  private boolean joinBack;
+
+  /** Adds columns to group by. */
+  public AggregateOptions by(String... names) {
+    return with(o -> o.by = plus(by, Stream.of(names).map(n -> new GroupKey(n, null)).toList()));
+  }
+
+  /** Adds a computed key to group by. */
+  public AggregateOptions byComputed(String name, String expression) {
+    return with(o -> o.by = plus(by, List.of(new GroupKey(name, expression))));
+  }
+
+  /** Adds a result. */
+  public AggregateOptions compute(String name, String aggregate) {
+    return with(o -> o.compute = plus(compute, List.of(new Definition(name, aggregate))));
+  }
+
+  /** Adds a result for each column that a pattern matches; {@code $$} stands for the column. */
+  public AggregateOptions each(String match, String name, String aggregate) {
+    return with(o -> o.each = plus(each, List.of(new Each(match, name, aggregate))));
+  }
+
+  /** Says whether to keep every row and add the results of its group. */
+  public AggregateOptions joinBack(boolean joinBack) {
+    return with(o -> o.joinBack = joinBack);
+  }
+
+  /** Returns the step. */
+  public Aggregate toStep() {
+    return new Aggregate(by, compute, each, joinBack);
+  }
+}

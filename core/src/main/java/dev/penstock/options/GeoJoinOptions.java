@@ -1,0 +1,58 @@
+package dev.penstock.options;
+
+import dev.penstock.plan.GeoJoin;
+import dev.penstock.plan.GeoJoin.Point;
+import dev.penstock.plan.GeoJoin.Unit;
+import dev.penstock.plan.Source;
+import org.jspecify.annotations.Nullable;
+
+/** The options of {@code geo_join}: the one nearest row, in kilometres, unless told. */
+public final class GeoJoinOptions extends MatchOptions<GeoJoinOptions> {
+  private @Nullable Point left;
+  private @Nullable Point right;
+  private @Nullable Integer nearest;
+  private @Nullable Double within;
+  private Unit unit = Unit.KM;
+
+  /** Names the coordinates of the left side. Required. */
+  public GeoJoinOptions left(String latitude, String longitude) {
+    return with(o -> o.left = new Point(latitude, longitude));
+  }
+
+  /** Names the coordinates of the right side. Required. */
+  public GeoJoinOptions right(String latitude, String longitude) {
+    return with(o -> o.right = new Point(latitude, longitude));
+  }
+
+  /** Gives each left row at most this many matches. */
+  public GeoJoinOptions nearest(int count) {
+    return with(o -> o.nearest = count);
+  }
+
+  /** Sets the greatest distance, inclusive. Without {@link #nearest}, every pair in range stays. */
+  public GeoJoinOptions within(double distance) {
+    return with(o -> o.within = distance);
+  }
+
+  /** Sets the unit of {@link #within} and of the distance column. */
+  public GeoJoinOptions unit(Unit unit) {
+    return with(o -> o.unit = unit);
+  }
+
+  @Override
+  public GeoJoin toStep(Source with) {
+    return new GeoJoin(
+        with,
+        how,
+        required(left, "left"),
+        required(right, "right"),
+        nearest,
+        within,
+        unit,
+        exactKeys,
+        tieBreak,
+        distance,
+        route,
+        output());
+  }
+}
