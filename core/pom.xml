@@ -56,5 +56,10 @@
       <version>1.9.3</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.penstock</groupId>
+      <artifactId>penstock-test-data</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
