@@ -1,0 +1,37 @@
+package dev.penstock.file;
+
+import dev.penstock.plan.Source;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One pass over the rows of one file, whatever its format. */
+interface Cursor extends AutoCloseable {
+  /** Opens one of the files of a source. */
+  static Cursor open(Source.File source, Path file) {
+    if (source instanceof Source.Csv csv) {
+      return new CsvCursor(file, csv.options());
+    }
+    if (source instanceof Source.Xlsx xlsx) {
+      return new SheetCursor(file, xlsx.sheet(), xlsx.options());
+    }
+    return new JsonCursor(file, ((Source.Json) source).options());
+  }
+
+  /** Returns the names of the cells so far, empty where one has none. Later rows may add more. */
+  List<String> names();
+
+  /** Returns the next row, which is valid until the next call, or null at the end. */
+  @Nullable Cells next();
+
+  /** Returns the file and line of the current row, for a message. */
+  String place();
+
+  /** Returns the character between fields, which hints at the decimal mark, or 0. */
+  default char separator() {
+    return 0;
+  }
+
+  @Override
+  void close();
+}

@@ -1,0 +1,143 @@
+package dev.penstock.file;
+
+import dev.penstock.error.PlanException;
+import dev.penstock.type.Column;
+import dev.penstock.type.Type;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Watches one column's cells, and keeps the guesses at its type that all of them fit. */
+final class Survey {
+  private final String name;
+  private final @Nullable Type declared;
+  private final boolean optional;
+  private final @Nullable DatePattern pattern;
+  private @Nullable NumberGuess number;
+  private @Nullable TimeGuess time;
+  private boolean truth;
+  private boolean open;
+  private boolean used;
+  private boolean unlabelled;
+  private @Nullable String misfit;
+
+  Survey(
+      String name,
+      @Nullable Type declared,
+      boolean optional,
+      @Nullable Character mark,
+      @Nullable DatePattern pattern) {
+    this.name = name;
+    this.declared = declared;
+    this.optional = optional;
+    this.pattern = pattern;
+    boolean free = declared == null;
+    this.truth = declared == null || declared.is(Type.Kind.BOOLEAN);
+    if (declared == null || declared.isNumber()) {
+      this.number = new NumberGuess(mark, !free);
+    }
+    if (declared == null || declared.isDated() || declared.is(Type.Kind.TIME)) {
+      this.time = new TimeGuess(pattern, !free);
+    }
+    this.open = truth || number != null || time != null;
+  }
+
+  String name() {
+    return name;
+  }
+
+  boolean isOptional() {
+    return optional;
+  }
+
+  /** Returns whether more cells could change the outcome. */
+  boolean isOpen() {
+    return open;
+  }
+
+  boolean isUnused() {
+    return !used && declared == null;
+  }
+
+  /** Takes a cell that is not NULL. */
+  void offer(Cells row, int cell, Cursor cursor) {
+    Cells.Form form = row.form(cell);
+    if (form == Cells.Form.STRING && declared == null) {
+      close(row, cell, cursor);
+      return;
+    }
+    int from = row.from(cell);
+    int to = row.to(cell);
+    if (from >= to) {
+      return;
+    }
+    if (number != null && !number.fits(row.chars(), from, to, form)) {
+      number = null;
+    }
+    if (time != null && !time.fits(row.chars(), from, to, form)) {
+      time = null;
+    }
+    truth = truth && Converter.truth(row, cell, declared != null) != null;
+    if (number == null && time == null && !truth) {
+      close(row, cell, cursor);
+    }
+    used = true;
+    unlabelled |= form != Cells.Form.LABEL;
+  }
+
+  private void close(Cells row, int cell, Cursor cursor) {
+    if (declared != null) {
+      throw Converter.misfit(cursor, new Column(name, declared), row.text(cell), true);
+    }
+    if (used) {
+      misfit =
+          String.format(
+              "%s holds %s, unlike the values above it. If that stands for no value, list it in"
+                  + " `nulls`; otherwise use a `cast` step.",
+              cursor.place(), Messages.quote(row.text(cell)));
+    }
+    number = null;
+    time = null;
+    truth = false;
+    open = false;
+    used = true;
+  }
+
+  /** Returns the decimal mark, if this column's numbers can have no other. */
+  Optional<Character> provenMark() {
+    return number == null ? Optional.empty() : number.provenMark();
+  }
+
+  Reading settle(NumberGuess.Habits habits) {
+    Verdict verdict = verdict(habits);
+    String doubt = verdict.doubt();
+    if (declared != null && doubt != null) {
+      throw new PlanException(
+          "column " + Messages.quote(name) + " cannot be read as " + declared + ": " + doubt);
+    }
+    return new Reading(
+        new Column(name, declared == null ? verdict.type() : declared),
+        declared != null,
+        optional,
+        verdict.mark(),
+        verdict.dayFirst(),
+        pattern,
+        doubt == null ? null : "Column " + Messages.quote(name) + " stayed text: " + doubt);
+  }
+
+  private Verdict verdict(NumberGuess.Habits habits) {
+    if (!used || !open) {
+      return misfit == null ? Verdict.of(Type.TEXT) : Verdict.doubt(misfit);
+    }
+    // Dates come before numbers, for a `date_format` such as yyyyMMdd.
+    Verdict verdict =
+        time != null
+            ? time.settle()
+            : number != null ? number.settle(habits) : Verdict.of(Type.BOOLEAN);
+    boolean asked = declared != null || (time != null && pattern != null);
+    if (!unlabelled && !asked && verdict.doubt() == null) {
+      return Verdict.doubt(
+          "the sheet stores its cells as text. Give its type in `columns`, or use a `cast` step.");
+    }
+    return verdict;
+  }
+}

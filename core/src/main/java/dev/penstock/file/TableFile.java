@@ -1,0 +1,47 @@
+package dev.penstock.file;
+
+import dev.penstock.error.DataException;
+import dev.penstock.error.PlanException;
+import dev.penstock.plan.Source;
+import dev.penstock.type.Column;
+import dev.penstock.type.Type;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A data file, or the files of a glob, as a table. It is immutable and keeps no file open. */
+public interface TableFile {
+  /**
+   * Finds the layout, the names, the types and the number of rows in one streaming pass.
+   *
+   * @throws PlanException if there is no such file, or an option is wrong
+   * @throws DataException if the content is broken
+   */
+  static TableFile open(Source.File source) {
+    return new SurveyedFile(source);
+  }
+
+  /** Returns the columns in file order. */
+  List<Column> columns();
+
+  /** Returns how many rows there were when the file was opened. */
+  long rowCount();
+
+  /**
+   * Returns why a column that looks like dates or numbers stayed text, as a sentence that names the
+   * option to settle it.
+   *
+   * @param column a position in {@link #columns}, from 0
+   */
+  Optional<String> ambiguity(int column);
+
+  /**
+   * Reads the file again and streams its rows in order. Several threads may do so at once.
+   *
+   * @param columns the positions in {@link #columns} of the values wanted
+   * @param sink gets a fresh array per row, of nulls and values of {@link Type.Kind#javaClass}
+   * @throws DataException if the content is broken, or a value does not fit its column's type
+   */
+  void read(int[] columns, Consumer<@Nullable Object[]> sink);
+}

@@ -1,0 +1,85 @@
+package dev.penstock.file;
+
+import dev.penstock.type.Type;
+import org.jspecify.annotations.Nullable;
+
+/** Follows a column as dates or times, with the day first and with the month first. */
+final class TimeGuess {
+  private final TimeText time;
+  private final boolean declared;
+  private boolean dayFirst;
+  private boolean monthFirst;
+  private boolean started;
+  private boolean dates;
+  private boolean times;
+  private boolean offsets;
+  private boolean allTerse = true;
+  private boolean nanos;
+  private @Nullable String unordered;
+  private @Nullable String shortYear;
+
+  TimeGuess(@Nullable DatePattern pattern, boolean declared) {
+    this.time = new TimeText(pattern);
+    this.declared = declared;
+    // A file that spells its dates day first does so in its timestamps too.
+    this.dayFirst = pattern == null || !pattern.startsWith('M');
+    this.monthFirst = pattern == null || !pattern.startsWith('d');
+  }
+
+  boolean fits(char[] chars, int from, int to, Cells.Form form) {
+    if (!time.scan(chars, from, to, form)) {
+      return false;
+    }
+    if (started && !declared && (dates != time.hasDate || offsets != time.hasOffset)) {
+      return false;
+    }
+    started = true;
+    dates = time.hasDate;
+    offsets = time.hasOffset;
+    times |= time.hasTime;
+    allTerse &= time.terse;
+    nanos |= time.nano % 1000 != 0;
+    if (time.shortYear && shortYear == null) {
+      shortYear = new String(chars, from, to - from);
+    }
+    if (!time.unordered) {
+      return time.exists(false);
+    }
+    if (unordered == null) {
+      unordered = new String(chars, from, to - from);
+    }
+    dayFirst = dayFirst && time.exists(true);
+    monthFirst = monthFirst && time.exists(false);
+    return dayFirst || monthFirst;
+  }
+
+  Verdict settle() {
+    if (shortYear != null) {
+      return Verdict.doubt(
+          "the year of "
+              + Messages.quote(shortYear)
+              + " is ambiguous. Give the file a `date_format`, such as d/M/yy for the years from"
+              + " 2000.");
+    }
+    if (unordered != null && dayFirst && monthFirst) {
+      char mark =
+          (char) unordered.chars().filter(c -> "-./".indexOf(c) >= 0).findFirst().orElse('/');
+      return Verdict.doubt(
+          "dates such as "
+              + Messages.quote(unordered)
+              + " are ambiguous, since either the day or the month may come first. Give the file"
+              + " `date_format: d/M/yyyy` or `date_format: M/d/yyyy`.".replace('/', mark));
+    }
+    if (!declared && nanos) {
+      return Verdict.doubt(
+          "its times are finer than the microseconds that databases keep. Give its type in"
+              + " `columns`.");
+    }
+    if (!declared && !dates && allTerse) {
+      return Verdict.doubt(
+          "a value such as 3:45 need not be a time of day. Give its type in `columns`.");
+    }
+    Type dated = offsets ? Type.TIMESTAMPTZ : times ? Type.TIMESTAMP : Type.DATE;
+    return new Verdict(dates ? dated : Type.TIME, '.', dayFirst, null);
+  }
+}
