@@ -60,7 +60,7 @@ class PairFinderTest {
       check(
           new TextSearch(metric, limits, UnaryOperator.identity()),
           random,
-          longest == 1000 ? 16 : 70,
+          longest == 1000 ? 16 : longest < 20 ? 120 : 60,
           values,
           values,
           (left, right) -> {

@@ -23,9 +23,10 @@ final class SegmentIndex implements Shortlist {
     final int[] starts;
     final int[] sizes;
 
-    Cut(int length, int edits, int gap) {
+    Cut(int length, int keys, int edits, int gap) {
       this.length = length;
-      int most = edits <= MOST_EDITS_FOR_PAIRS ? 2 : 1;
+      // A cut costs about half the square of the edits in look-ups, which a few keys do not repay.
+      int most = 2L * keys <= (long) edits * edits ? 0 : edits <= MOST_EDITS_FOR_PAIRS ? 2 : 1;
       survivors = (int) Math.max(0, Math.min(most, (length + gap) / (1L + gap) - edits));
       int count = survivors == 0 ? 0 : edits + survivors;
       starts = new int[count];
@@ -48,6 +49,10 @@ final class SegmentIndex implements Shortlist {
     for (int[] key : keys) {
       longest = Math.max(longest, key.length);
     }
+    int[] counts = new int[longest + 1];
+    for (int[] key : keys) {
+      counts[key.length]++;
+    }
     cuts = new Cut[longest + 1];
     powers = new long[longest + 1];
     Arrays.setAll(powers, i -> i == 0 ? 1 : powers[i - 1] * BASE);
@@ -57,7 +62,7 @@ final class SegmentIndex implements Shortlist {
       int length = keys[key].length;
       Cut cut = cuts[length];
       if (cut == null) {
-        cut = new Cut(length, limit.editsForRight(length), metric.swaps() ? 1 : 0);
+        cut = new Cut(length, counts[length], limit.editsForRight(length), metric.swaps() ? 1 : 0);
         cuts[length] = cut;
       }
       signatures[key] = Buckets.letters(keys[key]);

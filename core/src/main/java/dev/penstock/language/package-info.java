@@ -1,0 +1,5 @@
+/** Stop words and stems, from Lucene. */
+@NullMarked
+package dev.penstock.language;
+
+import org.jspecify.annotations.NullMarked;
