@@ -2,6 +2,8 @@ package dev.penstock;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.penstock.dsl.Expr;
+import dev.penstock.dsl.SortKey;
 import dev.penstock.error.PlanException;
 import dev.penstock.error.Suggestion;
 import dev.penstock.options.AggregateOptions;
@@ -195,6 +197,11 @@ public final class Flow {
     return then(new Derive(List.of(new Definition(name, expression))));
   }
 
+  /** Adds a column from a built expression. */
+  public Flow derive(String name, Expr expression) {
+    return derive(name, expression.toString());
+  }
+
   /** Derives a column from each that a pattern matches; {@code $$} stands for the column. */
   public Flow deriveEach(String match, String name, String value) {
     return then(new DeriveEach(new Each(match, name, value)));
@@ -203,6 +210,11 @@ public final class Flow {
   /** Keeps the rows for which the condition is true. */
   public Flow filter(String condition) {
     return then(new Filter(condition));
+  }
+
+  /** Keeps the rows for which a built condition is true. */
+  public Flow filter(Expr condition) {
+    return filter(condition.toString());
   }
 
   /** Converts a column, and fails the run on a cell that does not convert. */
@@ -218,6 +230,11 @@ public final class Flow {
   /** Orders the rows by keys of the form {@code EXPR [asc|desc] [nulls first|last]}. */
   public Flow sort(String... keys) {
     return then(new Sort(List.of(keys)));
+  }
+
+  /** Orders the rows by built keys. */
+  public Flow sort(SortKey... keys) {
+    return sort(SortKey.texts(keys));
   }
 
   /** Keeps the first rows. */
@@ -285,6 +302,11 @@ public final class Flow {
     return then(new Assert(condition));
   }
 
+  /** Fails the run if a row makes a built condition false. */
+  public Flow assertThat(Expr condition) {
+    return assertThat(condition.toString());
+  }
+
   /** Computes the flow so far once per run. */
   public Flow cache() {
     return then(new Cache(null));
@@ -342,8 +364,7 @@ public final class Flow {
 
   /** Names the steps so far. The name shows in messages and in the SQL. */
   public Flow named(String name) {
-    Plan definition = Plan.of(List.of()).withFlow(name, plan.steps());
-    return of(Merge.of(plan, definition)).flow(name);
+    return of(Merge.flow(plan, name, steps())).flow(name);
   }
 
   /** Returns one of the plan's named flows. */
@@ -368,6 +389,11 @@ public final class Flow {
     return plan;
   }
 
+  /** Returns the text of a plan file that reads back equal to this flow. */
+  public String toYaml() {
+    return PlanFile.write(plan);
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Flow flow && plan.equals(flow.plan);
@@ -376,6 +402,11 @@ public final class Flow {
   @Override
   public int hashCode() {
     return plan.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return toYaml();
   }
 
   private static Flow from(Source source) {

@@ -1,5 +1,6 @@
 package dev.penstock.options;
 
+import dev.penstock.dsl.Expr;
 import dev.penstock.plan.Aggregate;
 import dev.penstock.plan.Aggregate.GroupKey;
 import dev.penstock.plan.Definition;
@@ -24,9 +25,19 @@ public final class AggregateOptions extends Options<AggregateOptions> {
     return with(o -> o.by = plus(by, List.of(new GroupKey(name, expression))));
   }
 
+  /** Adds a key to group by, from a built expression. */
+  public AggregateOptions byComputed(String name, Expr expression) {
+    return byComputed(name, expression.toString());
+  }
+
   /** Adds a result. */
   public AggregateOptions compute(String name, String aggregate) {
     return with(o -> o.compute = plus(compute, List.of(new Definition(name, aggregate))));
+  }
+
+  /** Adds a result, from a built expression. */
+  public AggregateOptions compute(String name, Expr aggregate) {
+    return compute(name, aggregate.toString());
   }
 
   /** Adds a result for each column that a pattern matches; {@code $$} stands for the column. */

@@ -1,9 +1,11 @@
 package dev.penstock.options;
 
+import dev.penstock.dsl.Expr;
 import dev.penstock.plan.AsofJoin;
 import dev.penstock.plan.How;
 import dev.penstock.plan.Key;
 import dev.penstock.plan.Source;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** The options of {@code asof_join}, which is a left join that looks backward unless told. */
@@ -30,6 +32,11 @@ public final class AsofJoinOptions extends KeyedJoinOptions<AsofJoinOptions> {
   /** Sets the widest gap, inclusive: a number, or {@code interval '5' minute}. */
   public AsofJoinOptions tolerance(String tolerance) {
     return with(o -> o.tolerance = tolerance);
+  }
+
+  /** Sets the widest gap between times, inclusive. */
+  public AsofJoinOptions tolerance(Duration tolerance) {
+    return tolerance(Expr.value(tolerance).toString());
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.penstock.options;
 
+import dev.penstock.dsl.SortKey;
 import dev.penstock.plan.Deduplicate;
 import java.util.List;
 
@@ -17,6 +18,11 @@ public final class DeduplicateOptions extends Options<DeduplicateOptions> {
   /** Orders each group by these sort keys instead of the flow's. */
   public DeduplicateOptions order(String... sortKeys) {
     return with(o -> o.order = List.of(sortKeys));
+  }
+
+  /** Orders each group by built keys. */
+  public DeduplicateOptions order(SortKey... keys) {
+    return order(SortKey.texts(keys));
   }
 
   /** Says which end of the order survives. */

@@ -1,5 +1,6 @@
 package dev.penstock.options;
 
+import dev.penstock.dsl.Expr;
 import dev.penstock.plan.How;
 import dev.penstock.plan.Join;
 import dev.penstock.plan.Source;
@@ -19,6 +20,11 @@ public final class JoinOptions extends KeyedJoinOptions<JoinOptions> {
   /** Sets what must hold besides the keys. It may say {@code left.x} and {@code right.y}. */
   public JoinOptions condition(String condition) {
     return with(o -> o.condition = condition);
+  }
+
+  /** Sets a built condition. */
+  public JoinOptions condition(Expr condition) {
+    return condition(condition.toString());
   }
 
   /** Says whether NULL keys are equal. */

@@ -1,5 +1,6 @@
 package dev.penstock.options;
 
+import dev.penstock.dsl.SortKey;
 import dev.penstock.plan.How;
 import dev.penstock.plan.Key;
 import dev.penstock.plan.Route;
@@ -34,6 +35,11 @@ public abstract class MatchOptions<T extends MatchOptions<T>> extends AnyJoinOpt
   /** Orders matches at the same distance, by sort keys over the right columns. */
   public T tieBreak(String... sortKeys) {
     return with(o -> o.tieBreak = List.of(sortKeys));
+  }
+
+  /** Orders matches at the same distance by built keys. */
+  public T tieBreak(SortKey... keys) {
+    return tieBreak(SortKey.texts(keys));
   }
 
   /** Adds a column of this name for the distance. */

@@ -1,5 +1,6 @@
 package dev.penstock.options;
 
+import dev.penstock.dsl.Expr;
 import dev.penstock.plan.Constants;
 import dev.penstock.plan.Pivot;
 import java.util.List;
@@ -30,6 +31,11 @@ public final class PivotOptions extends Options<PivotOptions> {
   /** Sets the aggregate that fills each cell. Required. */
   public PivotOptions compute(String aggregate) {
     return with(o -> o.compute = aggregate);
+  }
+
+  /** Sets the aggregate, from a built expression. */
+  public PivotOptions compute(Expr aggregate) {
+    return compute(aggregate.toString());
   }
 
   /** Returns the step. */

@@ -1,5 +1,7 @@
 package dev.penstock.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.penstock.error.PlanException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -23,6 +25,13 @@ public final class Merge {
         zone(plan.zone(), side.zone()),
         plan.nativeOrder() || side.nativeOrder(),
         origins(plan.origins(), side.origins()));
+  }
+
+  /** Returns {@code plan} with one more named flow, or says why it cannot. */
+  public static Plan flow(Plan plan, String name, List<Step> steps) {
+    refuseShadowing(plan, Set.of(name));
+    return plan.withFlow(
+        name, requireNonNull(union(plan.flows(), Map.of(name, steps), "flow").get(name)));
   }
 
   private static <T> Map<String, T> union(Map<String, T> own, Map<String, T> other, String what) {

@@ -1,5 +1,7 @@
 package dev.penstock.planfile;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.penstock.error.PlanException;
 import dev.penstock.plan.Plan;
 import java.io.File;
@@ -7,6 +9,7 @@ import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.nio.ByteBuffer;
@@ -55,6 +58,20 @@ public final class PlanFile {
       return read(name, in, loose ? new File(url.toURI()).getParentFile() : null);
     } catch (IOException | URISyntaxException e) {
       throw unreadable(name, e);
+    }
+  }
+
+  /** Returns the text of a plan file that reads back equal. */
+  public static String write(Plan plan) {
+    return YamlWriter.write(PlanWriter.plan(plan));
+  }
+
+  /** Returns the JSON Schema of plan files, for editors. */
+  public static String jsonSchema() {
+    try (InputStream in = requireNonNull(PlanFile.class.getResourceAsStream("plan.schema.json"))) {
+      return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

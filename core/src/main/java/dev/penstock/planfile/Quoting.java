@@ -84,10 +84,11 @@ final class Quoting {
       }
     }
     String context = Objects.toString(error.getContext(), "");
+    String problem = (context.isEmpty() ? "" : context + ", ") + error.getProblem().strip();
     return new PlanException(
-            "this is not YAML: "
-                + error.getProblem().strip()
-                + (context.isEmpty() ? "." : " (" + context + ")."))
+            problem.contains("expected <block end>")
+                ? "this line does not line up with those above it. Check its indentation."
+                : "this is not YAML: " + problem + ".")
         .placedAt(marks.isEmpty() ? document.name() : document.place(marks.get(0)));
   }
 

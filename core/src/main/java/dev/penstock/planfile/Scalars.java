@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class Scalars {
   private static final Pattern EXACT = Pattern.compile("[-+]?((0|[1-9]\\d*)(\\.\\d*)?|\\.\\d+)");
   private static final Pattern APPROXIMATE = Pattern.compile(EXACT + "[eE][-+]?\\d+");
+  private static final Pattern NUMERIC = Pattern.compile("[-+]?[\\d.]+([eE][-+]?\\d+)?|0[xo]\\w+");
 
   private Scalars() {}
 
@@ -24,6 +25,11 @@ final class Scalars {
       case ".nan" -> Double.NaN;
       default -> numberOrText(plain);
     };
+  }
+
+  /** Returns whether text may go without quotes and still be read as text, by any YAML tool. */
+  static boolean isText(String text) {
+    return !NUMERIC.matcher(text).matches() && read(text) instanceof String;
   }
 
   /** Returns the unquoted text that reads back as this null, boolean or number. */

@@ -217,18 +217,20 @@ record Yaml(Document document, Node node, String step) {
 
   /** Inside braces, what follows a comma in an unquoted value becomes a key without a colon. */
   private void refuseCuts(List<NodeTuple> tuples) {
-    for (int i = 0; i + 1 < tuples.size(); i++) {
+    for (int i = 0; i < tuples.size(); i++) {
+      if (!lacksColon(tuples.get(i))) {
+        continue;
+      }
+      Yaml key = child(tuples.get(i).getKeyNode());
+      Node before = i == 0 ? null : tuples.get(i - 1).getValueNode();
+      if (!(before instanceof ScalarNode scalar) || !scalar.isPlain()) {
+        throw key.error("\"" + key.text() + "\" has no value. Write KEY: VALUE, with a space.");
+      }
       int last = i;
       while (last + 1 < tuples.size() && lacksColon(tuples.get(last + 1))) {
         last++;
       }
-      Node value = tuples.get(i).getValueNode();
-      if (last > i && value instanceof ScalarNode scalar && scalar.isPlain()) {
-        throw child(value).error(new Quoting(document).cut(value, tuples.get(last).getKeyNode()));
-      }
-      if (last > i) {
-        throw child(tuples.get(i + 1).getKeyNode()).error("this key has no value.");
-      }
+      throw child(before).error(new Quoting(document).cut(before, tuples.get(last).getKeyNode()));
     }
   }
 

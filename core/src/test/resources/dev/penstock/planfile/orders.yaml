@@ -1,0 +1,4 @@
+flows:
+  open:
+    - from: orders
+    - filter: status = 'open'
