@@ -8,6 +8,7 @@ import java.util.List;
 final class Cells {
   static final int MAX_COLUMNS = 16_384;
   static final int MAX_ROW_LENGTH = 16_000_000;
+  static final String TOO_WIDE = "there are more columns than the limit of 16,384.";
   static final String TOO_LONG = "the row is longer than the limit of 16 million characters.";
 
   /** What the file itself says about a cell's type. */
@@ -68,7 +69,7 @@ final class Cells {
 
   private void grow(int cells, int characters) {
     if (cells > MAX_COLUMNS) {
-      throw new Overflow("there are more columns than the limit of 16,384.");
+      throw new Overflow(TOO_WIDE);
     }
     if (characters > MAX_ROW_LENGTH) {
       throw new Overflow(TOO_LONG);

@@ -11,7 +11,7 @@ import java.util.Set;
 final class ColumnNames {
   private final List<String> names = new ArrayList<>();
   private final Set<String> written = new HashSet<>();
-  private final Set<String> taken = new HashSet<>();
+  private final Map<String, Integer> positions = new HashMap<>();
   private final Map<String, Integer> repeats = new HashMap<>();
 
   /** Names the cells that are new since the last call, and returns all names. */
@@ -19,16 +19,26 @@ final class ColumnNames {
     written.addAll(cells.subList(names.size(), cells.size()));
     while (names.size() < cells.size()) {
       String own = cells.get(names.size());
-      String stem = own.isEmpty() ? "column" + (names.size() + 1) : own;
+      String stem = own.isEmpty() ? ofUnnamed(names.size()) : own;
       String name = stem;
       // A name that is made up gives way to one that the file holds.
-      while (taken.contains(name) || (!name.equals(own) && written.contains(name))) {
+      while (positions.containsKey(name) || (!name.equals(own) && written.contains(name))) {
         name = stem + "_" + (repeats.merge(stem, 1, Integer::sum) + 1);
       }
-      taken.add(name);
+      positions.put(name, names.size());
       names.add(name);
     }
     return names;
+  }
+
+  /** Returns the position of exactly this name, or -1. */
+  int position(String name) {
+    return positions.getOrDefault(name, -1);
+  }
+
+  /** Returns the name of a cell that the file leaves unnamed. */
+  static String ofUnnamed(int cell) {
+    return "column" + (cell + 1);
   }
 
   /** Returns the position of the exact match, else of the only match ignoring case, else -1. */

@@ -38,7 +38,7 @@ final class Converter {
     }
     Object value;
     if (type.isNumber()) {
-      char mark = row.form(cell) == Cells.Form.NUMBER ? '.' : reading.mark();
+      char mark = row.form(cell) == Cells.Form.NUMBER ? '.' : reading.verdict().mark();
       value = number.scan(row.chars(), from, to, mark) ? number() : null;
     } else if (type.is(Type.Kind.BOOLEAN)) {
       value = truth(row, cell, reading.declared());
@@ -56,7 +56,7 @@ final class Converter {
       return null;
     }
     if (type.is(Type.Kind.INTEGER)) {
-      return number.fitsLong() ? number.toLong() : null;
+      return number.fitsLong() && (reading.declared() || !number.fraction) ? number.toLong() : null;
     }
     if (type.is(Type.Kind.DOUBLE)) {
       double value = number.toDouble();
@@ -74,7 +74,10 @@ final class Converter {
   }
 
   private @Nullable Object time() {
-    boolean dayFirst = reading.dayFirst();
+    if (time.unordered && reading.verdict().order() == Verdict.Order.UNKNOWN) {
+      return null;
+    }
+    boolean dayFirst = reading.verdict().order() == Verdict.Order.DAY_FIRST;
     if (time.shortYear || time.hasDate != type.isDated() || !time.exists(dayFirst)) {
       return null;
     }

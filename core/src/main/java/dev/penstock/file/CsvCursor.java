@@ -3,9 +3,9 @@ package dev.penstock.file;
 import dev.penstock.error.DataException;
 import dev.penstock.plan.FileOptions;
 import java.nio.file.Path;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a delimited file, each as wide as its header. */
@@ -31,8 +31,18 @@ final class CsvCursor implements Cursor {
       if (first == null || (first.size() == 1 && first.isBlank(0))) {
         throw new DataException(file + " is empty: it has no header and no rows.");
       }
-      this.names = header ? first.texts() : Collections.nCopies(first.size(), "");
+      this.names =
+          header
+              ? first.texts()
+              : IntStream.range(0, first.size()).mapToObj(ColumnNames::ofUnnamed).toList();
       this.waiting = header ? null : first;
+      if (String.join("", first.texts()).indexOf(0) >= 0) {
+        throw new DataException(
+            place()
+                + ": a zero byte shows that this is not "
+                + text.charset()
+                + " text. Name the file's encoding, such as `encoding: UTF-16LE`.");
+      }
     } catch (DataException e) {
       records.close();
       throw e;

@@ -56,7 +56,9 @@ record CsvLayout(char separator, int skip, boolean padded) {
     while (!options.header() && first > 0 && lines.get(first - 1).texts().size() > 1) {
       first--;
     }
-    return new Trial(lines.get(first).layoutFromHere(), header.agreeing(first));
+    Line top = lines.get(first);
+    boolean decimalsOnly = top.texts().size() == 1 && Objects.equals(options.decimal(), separator);
+    return new Trial(top.layoutFromHere(), decimalsOnly ? 0 : header.agreeing(first));
   }
 
   private static List<Line> sample(TextFile file, CsvLayout plain) {

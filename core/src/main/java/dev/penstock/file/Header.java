@@ -84,13 +84,13 @@ final class Header {
     if (names.stream().limit(mustBeWords).anyMatch(Header::isValue)) {
       return false;
     }
-    if (!touching) {
-      return true;
-    }
     List<List<String>> body = below(at);
     List<List<String>> regular = withWidth(body, width);
-    return 4 * regular.size() >= 3 * body.size()
-        && ((allLone && width > 2) || hasColumnOfValues(regular));
+    if (regular.isEmpty() || 2 * regular.size() < body.size()) {
+      return false;
+    }
+    boolean outweighsTitles = allLone && width > 2 && regular.equals(body) && body.size() > at;
+    return !touching || outweighsTitles || hasColumnOfValues(regular);
   }
 
   private boolean hasColumnOfValues(List<List<String>> body) {

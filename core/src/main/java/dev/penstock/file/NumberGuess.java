@@ -141,7 +141,7 @@ final class NumberGuess {
           "its numbers need more than 38 digits. Give its type in `columns`, or use a `cast`"
               + " step.");
     }
-    return new Verdict(type, range.mark, false, null);
+    return new Verdict(type, range.mark, Verdict.Order.UNKNOWN, null);
   }
 
   private @Nullable Range choose(Habits habits) {
@@ -153,9 +153,15 @@ final class NumberGuess {
       boolean likely = (habits.comma() || habits.semicolons()) && comma.wholeDigits <= 9;
       return comma.fraction || declared || likely ? comma : null;
     }
-    if (habits.point() != habits.comma()) {
-      return habits.point() ? point : comma;
+    // Taking a mark for thousands is a thousandfold risk, so the separator has to agree too.
+    boolean onlyPoints = habits.point() && !habits.comma();
+    boolean onlyCommas = habits.comma() && !habits.point();
+    if (markedByComma) {
+      return onlyCommas ? comma : onlyPoints && !habits.semicolons() ? point : null;
     }
-    return markedByComma || habits.comma() || habits.semicolons() ? null : point;
+    if (habits.semicolons()) {
+      return onlyCommas ? comma : onlyPoints ? point : null;
+    }
+    return onlyCommas ? null : point;
   }
 }

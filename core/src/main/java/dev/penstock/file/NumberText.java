@@ -153,7 +153,7 @@ final class NumberText {
       double product = nearest * POWERS[scale];
       double error = Math.fma(nearest, POWERS[scale], -product);
       long whole = (long) product;
-      if (Math.abs((double) (whole - unscaled) + (product - (double) whole) + error) <= 0.5) {
+      if (Math.abs((double) (whole - unscaled) + (product - (double) whole) + error) < 0.499) {
         return true;
       }
     }

@@ -37,15 +37,7 @@ final class SheetCursor implements Cursor {
 
   SheetCursor(Path file, @Nullable String sheet, FileOptions options) {
     this.file = file;
-    try {
-      this.workbook = new ReadableWorkbook(file.toFile(), new ReadingOptions(true, false));
-    } catch (IOException | RuntimeException e) {
-      throw new DataException(
-          file
-              + " cannot be read as an xlsx workbook. If it is an older .xls or has a password,"
-              + " save it again as plain xlsx.",
-          e);
-    }
+    this.workbook = open(file, true);
     try {
       Sheet found = find(sheet);
       this.sheetName = found.getName();
@@ -54,6 +46,22 @@ final class SheetCursor implements Cursor {
     } catch (IOException | RuntimeException e) {
       close();
       throw e instanceof PenstockException ours ? ours : Messages.unreadable(file, e);
+    }
+  }
+
+  private static ReadableWorkbook open(Path file, boolean withFormats) {
+    try {
+      return new ReadableWorkbook(file.toFile(), new ReadingOptions(withFormats, false));
+    } catch (IOException | RuntimeException e) {
+      // Styles are optional, but the library reports a workbook without them as a part named null.
+      if (withFormats && "null not found".equals(e.getMessage())) {
+        return open(file, false);
+      }
+      throw new DataException(
+          file
+              + " cannot be read as an xlsx workbook. If it is an older .xls or has a password,"
+              + " save it again as plain xlsx.",
+          e);
     }
   }
 

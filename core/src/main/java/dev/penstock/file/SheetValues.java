@@ -56,12 +56,13 @@ final class SheetValues {
     }
   }
 
-  /** Excel stores 1.1 as 1.1000000000000001, the same double. */
+  /** Programs store 1.1 as 1.1000000000000001 and 7 as 7.0, which are the same doubles. */
   private static String spell(BigDecimal number) {
     BigDecimal typed = number;
-    if (number.scale() > 0 && number.precision() > 15) {
+    if (number.scale() > 0) {
       BigDecimal rounded = number.round(new MathContext(15));
-      typed = rounded.doubleValue() == number.doubleValue() ? rounded.stripTrailingZeros() : number;
+      typed =
+          (rounded.doubleValue() == number.doubleValue() ? rounded : number).stripTrailingZeros();
     }
     return Math.abs(typed.scale()) < 20 ? typed.toPlainString() : typed.toString();
   }

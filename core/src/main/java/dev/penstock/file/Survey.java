@@ -118,10 +118,8 @@ final class Survey {
         new Column(name, declared == null ? verdict.type() : declared),
         declared != null,
         optional,
-        verdict.mark(),
-        verdict.dayFirst(),
         pattern,
-        doubt == null ? null : "Column " + Messages.quote(name) + " stayed text: " + doubt);
+        verdict);
   }
 
   private Verdict verdict(NumberGuess.Habits habits) {
@@ -133,8 +131,9 @@ final class Survey {
         time != null
             ? time.settle()
             : number != null ? number.settle(habits) : Verdict.of(Type.BOOLEAN);
-    boolean asked = declared != null || (time != null && pattern != null);
-    if (!unlabelled && !asked && verdict.doubt() == null) {
+    // Digits in text cells are codes. Dates in them are ones that the spreadsheet did not
+    // recognise.
+    if (!unlabelled && declared == null && time == null && verdict.doubt() == null) {
       return Verdict.doubt(
           "the sheet stores its cells as text. Give its type in `columns`, or use a `cast` step.");
     }

@@ -47,7 +47,9 @@ final class SurveyedFile implements TableFile {
 
   @Override
   public Optional<String> ambiguity(int column) {
-    return Optional.ofNullable(readings.get(column).doubt());
+    String name = Messages.quote(columns.get(column).name());
+    return Optional.ofNullable(readings.get(column).verdict().doubt())
+        .map(doubt -> "Column " + name + " stayed text: " + doubt);
   }
 
   @Override
@@ -70,7 +72,7 @@ final class SurveyedFile implements TableFile {
     for (Cells row = cursor.next(); row != null; row = cursor.next()) {
       if (named < cursor.names().size()) {
         named = cursor.names().size();
-        locate(wanted, names.update(cursor.names()), cells, cursor);
+        locate(wanted, names, cells, cursor);
       }
       @Nullable Object[] values = new Object[cells.length];
       for (int i = 0; i < cells.length; i++) {
@@ -83,12 +85,15 @@ final class SurveyedFile implements TableFile {
   }
 
   /** Finds each wanted column's cell by name, since files differ in order and may have changed. */
-  private void locate(int[] wanted, List<String> names, int[] cells, Cursor cursor) {
+  private void locate(int[] wanted, ColumnNames names, int[] cells, Cursor cursor) {
+    List<String> all = names.update(cursor.names());
     for (int i = 0; i < wanted.length; i++) {
       Reading reading = readings.get(wanted[i]);
       String name = reading.column().name();
-      cells[i] =
-          source instanceof Source.Json ? names.indexOf(name) : ColumnNames.find(name, names);
+      cells[i] = names.position(name);
+      if (cells[i] < 0 && !(source instanceof Source.Json)) {
+        cells[i] = ColumnNames.find(name, all);
+      }
       if (cells[i] < 0 && !reading.optional()) {
         throw new DataException(
             cursor.place()

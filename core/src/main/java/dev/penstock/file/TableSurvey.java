@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -20,8 +21,7 @@ final class TableSurvey {
   private final String[] nulls;
   private final boolean keyed;
   private final @Nullable DatePattern pattern;
-  private final List<String> names = new ArrayList<>();
-  private final List<Survey> surveys = new ArrayList<>();
+  private final Map<String, Survey> surveys = new LinkedHashMap<>();
   private final Set<String> declaredAndFound = new HashSet<>();
   private @Nullable Path firstFile;
   private boolean semicolons;
@@ -46,8 +46,9 @@ final class TableSurvey {
     if (firstFile == null) {
       firstFile = file;
     }
-    for (Survey survey : surveys) {
-      if (!survey.isOptional() && !Arrays.asList(byCell).contains(survey)) {
+    Set<Survey> present = Set.of(byCell);
+    for (Survey survey : surveys.values()) {
+      if (!survey.isOptional() && !present.contains(survey)) {
         throw differ(firstFile, file, survey.name());
       }
     }
@@ -70,18 +71,29 @@ final class TableSurvey {
     Survey[] byCell = Arrays.copyOf(paired, ownNames.size());
     for (int cell = paired.length; cell < byCell.length; cell++) {
       String name = ownNames.get(cell);
-      int known = names.indexOf(name);
-      if (known < 0 && !keyed && firstFile != null) {
-        known = ColumnNames.find(name, names);
-        known = known >= 0 && ColumnNames.find(names.get(known), ownNames) == cell ? known : -1;
-      }
       boolean unnamed = cursor.names().get(cell).isEmpty();
-      if (known < 0 && !keyed && !unnamed && firstFile != null) {
-        throw differ(file, firstFile, name);
+      Survey known = surveys.get(name);
+      if (known == null && !keyed && !unnamed && firstFile != null) {
+        known = inOtherCase(name, ownNames);
+        if (known == null) {
+          throw differ(file, firstFile, name);
+        }
       }
-      byCell[cell] = known >= 0 ? surveys.get(known) : start(name, ownNames, unnamed);
+      byCell[cell] = known != null ? known : start(name, ownNames, unnamed);
+    }
+    if (surveys.size() > Cells.MAX_COLUMNS) {
+      throw new DataException(cursor.place() + ": " + Cells.TOO_WIDE);
     }
     return byCell;
+  }
+
+  /** Finds the column of an earlier file that only this name can stand for. */
+  private @Nullable Survey inOtherCase(String name, List<String> ownNames) {
+    List<String> names = List.copyOf(surveys.keySet());
+    int known = ColumnNames.find(name, names);
+    boolean mutual =
+        known >= 0 && ColumnNames.find(names.get(known), ownNames) == ownNames.indexOf(name);
+    return mutual ? surveys.get(names.get(known)) : null;
   }
 
   private Survey start(String name, List<String> neighbours, boolean unnamed) {
@@ -98,8 +110,7 @@ final class TableSurvey {
       }
     }
     var survey = new Survey(name, declared, keyed || unnamed, options.decimal(), pattern);
-    names.add(name);
-    surveys.add(survey);
+    surveys.put(name, survey);
     return survey;
   }
 
@@ -122,21 +133,21 @@ final class TableSurvey {
                       + "\" in "
                       + path
                       + ". "
-                      + Messages.printable(Suggestion.among(name, names)))
+                      + Messages.printable(Suggestion.among(name, surveys.keySet())))
               .about(name, 0);
         }
         start(name, List.of(name), false);
       }
     }
     var marks = new HashSet<Character>();
-    for (Survey survey : surveys) {
+    for (Survey survey : surveys.values()) {
       survey.provenMark().ifPresent(marks::add);
     }
     var habits = new NumberGuess.Habits(marks.contains('.'), marks.contains(','), semicolons);
     var readings = new ArrayList<Reading>();
-    for (Survey survey : surveys) {
+    for (Survey survey : surveys.values()) {
       // A separator at the end of each line, or a margin in a sheet, is not a column.
-      boolean margin = !keyed && options.header() && survey.isOptional() && survey.isUnused();
+      boolean margin = !keyed && survey.isOptional() && survey.isUnused();
       if (!margin) {
         readings.add(survey.settle(habits));
       }

@@ -80,6 +80,10 @@ final class TimeGuess {
           "a value such as 3:45 need not be a time of day. Give its type in `columns`.");
     }
     Type dated = offsets ? Type.TIMESTAMPTZ : times ? Type.TIMESTAMP : Type.DATE;
-    return new Verdict(dates ? dated : Type.TIME, '.', dayFirst, null);
+    Verdict.Order order =
+        dayFirst == monthFirst
+            ? Verdict.Order.UNKNOWN
+            : dayFirst ? Verdict.Order.DAY_FIRST : Verdict.Order.MONTH_FIRST;
+    return new Verdict(dates ? dated : Type.TIME, '.', order, null);
   }
 }

@@ -6,14 +6,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a column's values turned out to be.
  *
+ * @param mark the decimal mark
  * @param doubt why the type is text after all, as the rest of a sentence about the column
  */
-record Verdict(Type type, char mark, boolean dayFirst, @Nullable String doubt) {
+record Verdict(Type type, char mark, Order order, @Nullable String doubt) {
+  /** How to read a date such as 01/02/2024. */
+  enum Order {
+    DAY_FIRST,
+    MONTH_FIRST,
+    UNKNOWN
+  }
+
   static Verdict of(Type type) {
-    return new Verdict(type, '.', false, null);
+    return new Verdict(type, '.', Order.UNKNOWN, null);
   }
 
   static Verdict doubt(String reason) {
-    return new Verdict(Type.TEXT, '.', false, reason);
+    return new Verdict(Type.TEXT, '.', Order.UNKNOWN, reason);
   }
 }

@@ -1,0 +1,151 @@
+package dev.penstock.file;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.penstock.error.DataException;
+import dev.penstock.error.PlanException;
+import dev.penstock.plan.FileOptions;
+import dev.penstock.plan.Source;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import org.dhatim.fastexcel.Workbook;
+import org.dhatim.fastexcel.Worksheet;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class XlsxTest extends FileFixture {
+  private TableFile sheet(String name, With with, Consumer<Worksheet> fill) throws IOException {
+    Path file = folder.resolve("t.xlsx");
+    try (var out = Files.newOutputStream(file);
+        var book = new Workbook(out, "test", "1.0")) {
+      fill.accept(book.newWorksheet("Data"));
+      put(book.newWorksheet("Other"), 0, 0, "only");
+    }
+    return TableFile.open(new Source.Xlsx(file.toString(), name, with.options()));
+  }
+
+  private static void put(Worksheet sheet, int row, int from, Object... values) {
+    for (int i = 0; i < values.length; i++) {
+      if (values[i] instanceof Number number) {
+        sheet.value(row, from + i, number);
+      } else if (values[i] instanceof Boolean truth) {
+        sheet.value(row, from + i, truth);
+      } else if (values[i] != null) {
+        sheet.value(row, from + i, (String) values[i]);
+      }
+    }
+  }
+
+  @Test
+  void findsATableBelowATitleAndBesideAMargin() throws IOException {
+    TableFile file =
+        sheet(
+            null,
+            with(),
+            sheet -> {
+              put(sheet, 0, 0, "Payments");
+              put(sheet, 2, 1, "id", "paid", "ok");
+              put(sheet, 3, 1, 1.0, new BigDecimal("1.1000000000000001"), true);
+              put(sheet, 5, 1, "2", 1.234, null, "aside");
+            });
+    assertThat(show(file))
+        .isEqualTo(
+            "id integer, paid decimal(4,3), ok boolean, column5 text [1, 1.100, true, null] [2,"
+                + " 1.234, null, aside]");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '@',
+      textBlock =
+          """
+          dd/mm/yyyy        @ 45293      @ date [2024-01-02]
+          dd/mm/yyyy        @ 45293.5    @ timestamp [2024-01-02T12:00]
+          yyyy-mm-dd hh:mm  @ 45293      @ timestamp [2024-01-02T00:00]
+          h:mm AM/PM        @ 0.75       @ time [18:00]
+          [h]:mm            @ 1.5        @ decimal(2,1) [1.5]
+          [Red]0.0 \\d\\a\\y  @ 3          @ integer [3]
+          """)
+  void theFormatTellsDatesFromNumbers(String format, BigDecimal value, String expected)
+      throws IOException {
+    TableFile file =
+        sheet(
+            null,
+            with(),
+            sheet -> {
+              put(sheet, 0, 0, "x");
+              put(sheet, 1, 0, value);
+              sheet.style(1, 0).format(format).set();
+            });
+    assertThat(show(file)).isEqualTo("x " + expected);
+  }
+
+  @Test
+  void textCellsStayTextUnlessDeclared() throws IOException {
+    Consumer<Worksheet> fill =
+        sheet -> {
+          put(sheet, 0, 0, "code", "note", "sum");
+          put(sheet, 1, 0, "12", "=1+1");
+          sheet.formula(1, 2, "A2*2");
+        };
+    TableFile file = sheet(null, with(), fill);
+    assertThat(show(file)).isEqualTo("code text, note text, sum text [12, =1+1, =A2*2]");
+    assertThat(file.ambiguity(0)).get().asString().contains("`columns`");
+    assertThat(rows(sheet(null, with().column("code", "integer"), fill)).get(0)[0]).isEqualTo(12L);
+    assertThat(show(sheet(null, with().skip(1).noHeader(), fill)))
+        .isEqualTo("column1 text, column2 text, column3 text [12, =1+1, =A2*2]");
+    assertThatThrownBy(() -> sheet(null, with().column("note", "date"), fill))
+        .isInstanceOf(DataException.class)
+        .hasMessageContaining("sheet \"Data\", row 2");
+  }
+
+  @Test
+  void datesTypedAsTextAreDates() throws IOException {
+    TableFile file =
+        sheet(
+            null,
+            with(),
+            sheet -> {
+              put(sheet, 0, 0, "day");
+              put(sheet, 1, 0, "25.12.2024");
+            });
+    assertThat(show(file)).isEqualTo("day date [2024-12-25]");
+  }
+
+  @Test
+  void aWorkbookNeedsNoStyles() throws IOException {
+    TableFile file = sheet(null, with().noHeader(), sheet -> put(sheet, 0, 0, 7));
+    try (var zip = FileSystems.newFileSystem(folder.resolve("t.xlsx"))) {
+      Path types = zip.getPath("[Content_Types].xml");
+      Files.writeString(
+          types, Files.readString(types).replaceAll("<Override[^>]*styles[^>]*>", ""));
+      Files.delete(zip.getPath("xl/styles.xml"));
+    }
+    assertThat(show(file)).isEqualTo("column1 integer [7]");
+  }
+
+  @Test
+  void aSheetIsChosenByName() throws IOException {
+    assertThat(show(sheet("other", with(), sheet -> {}))).isEqualTo("only text");
+    assertThatThrownBy(() -> sheet("Otter", with(), sheet -> {}))
+        .isInstanceOf(PlanException.class)
+        .hasMessageContaining("Did you mean \"Other\"?");
+    assertThatThrownBy(() -> sheet(null, with(), sheet -> {}))
+        .isInstanceOf(DataException.class)
+        .hasMessageContaining("is empty");
+  }
+
+  @Test
+  void anotherKindOfFileIsRefused() {
+    var source = new Source.Xlsx(write("t.xlsx", "a,b\n"), null, FileOptions.DEFAULT);
+    assertThatThrownBy(() -> TableFile.open(source))
+        .isInstanceOf(DataException.class)
+        .hasMessageContaining("xlsx workbook");
+  }
+}
