@@ -1,0 +1,195 @@
+package dev.penstock;
+
+import dev.penstock.compile.Compiled;
+import dev.penstock.compile.Prepared;
+import dev.penstock.dialect.Engines;
+import dev.penstock.dialect.LiveCatalog;
+import dev.penstock.error.PlanException;
+import dev.penstock.function.Functions;
+import dev.penstock.mapping.RowMappers;
+import dev.penstock.plan.Plan;
+import dev.penstock.resolve.Environment;
+import dev.penstock.run.Connections;
+import dev.penstock.run.Database;
+import dev.penstock.run.Listener;
+import dev.penstock.run.Lookups;
+import dev.penstock.run.Request;
+import dev.penstock.run.Runner;
+import dev.penstock.run.Session;
+import dev.penstock.schema.Schema;
+import dev.penstock.sql.Arguments;
+import dev.penstock.type.Column;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A database that flows run on. It is immutable and thread-safe; open one and keep it.
+ *
+ * <pre>{@code
+ * Penstock db = Penstock.open(dataSource);
+ * Query<Order> query = db.prepare(Flow.from("orders").filter("customer_id = :customer"), Order.class);
+ * List<Order> orders = query.bind("customer", 7).list();
+ * }</pre>
+ */
+public final class Penstock implements AutoCloseable {
+  private final Database database;
+  private final @Nullable Schema offline;
+  private final Functions functions;
+  private final Map<String, Penstock> others;
+  private final boolean optimise;
+
+  private Penstock(
+      Database database,
+      @Nullable Schema offline,
+      Functions functions,
+      Map<String, Penstock> others,
+      boolean optimise) {
+    this.database = database;
+    this.offline = offline;
+    this.functions = functions;
+    this.others = others;
+    this.optimise = optimise;
+  }
+
+  /** Opens a private, empty database inside this process, for plans over files. */
+  public static Penstock open() {
+    return open(Connections.embedded());
+  }
+
+  /** Opens a pool of connections to a JDBC URL. */
+  public static Penstock open(String url) {
+    return open(url, null, null);
+  }
+
+  /** Opens a pool of connections to a JDBC URL, as a user. */
+  public static Penstock open(String url, @Nullable String user, @Nullable String password) {
+    return open(Connections.pool(url, user, password));
+  }
+
+  /** Borrows connections from a DataSource, which {@link #close} leaves open. */
+  public static Penstock open(DataSource dataSource) {
+    return open(Connections.of(dataSource));
+  }
+
+  private static Penstock open(Connections connections) {
+    try {
+      return new Penstock(
+          new Database(connections.dialect(), connections, Listener.NONE),
+          null,
+          Functions.STANDARD,
+          Map.of(),
+          true);
+    } catch (RuntimeException e) {
+      connections.close();
+      throw e;
+    }
+  }
+
+  /**
+   * Compiles for a database that is only described. Its queries give SQL and explanations, but no
+   * rows.
+   */
+  public static Penstock offline(String dialect, Schema schema) {
+    return new Penstock(
+        new Database(Engines.named(dialect).offline(), null, Listener.NONE),
+        schema,
+        Functions.STANDARD,
+        Map.of(),
+        true);
+  }
+
+  /**
+   * Returns this with a listener for SQL, progress and timings. The two share their connections.
+   */
+  public Penstock withListener(Listener listener) {
+    return new Penstock(
+        new Database(database.dialect(), database.connections(), listener),
+        offline,
+        functions,
+        others,
+        optimise);
+  }
+
+  /**
+   * Returns this with another database, which plans read as {@code {table: T, connection: name}}.
+   */
+  public Penstock withConnection(String name, Penstock other) {
+    var more = new TreeMap<>(others);
+    more.put(name, other);
+    return new Penstock(database, offline, functions, more, optimise);
+  }
+
+  /** Returns this with the optimiser off. The rows are the same; it serves for comparing. */
+  public Penstock withoutOptimiser() {
+    return new Penstock(database, offline, functions, others, false);
+  }
+
+  /** Checks and compiles a flow whose columns are not known ahead. */
+  public Query<Row> prepare(Flow flow) {
+    return prepare(flow, Row.class);
+  }
+
+  /**
+   * Checks and compiles a flow. This reads the definitions of its tables, and surveys its files.
+   *
+   * @param type a record, a bean, or the type of the flow's only column
+   * @throws PlanException if the flow has a mistake, or does not fit the type
+   */
+  public <T> Query<T> prepare(Flow flow, Class<T> type) {
+    long start = System.nanoTime();
+    Plan plan = flow.plan();
+    Request request = Request.of(Prepared.defaults(plan));
+    Prepared prepared;
+    try (var lookups = new Lookups(database)) {
+      var environment =
+          new Environment(
+              offline != null ? offline : lookups.catalog(),
+              database.dialect(),
+              functions,
+              query ->
+                  lookups.rows(
+                      new Compiled(
+                          List.of(), query, database.dialect(), plan.nativeOrder(), optimise),
+                      request.arguments()));
+      prepared = new Prepared(plan, environment, optimise);
+    }
+    List<Column> columns = prepared.rows().program().query().columns();
+    List<String> names = prepared.resolved().result().names();
+    RowMappers.RowMapper<T> mapper =
+        type == Row.class ? row -> type.cast(new Row(names, row)) : RowMappers.of(type, columns);
+    return new Query<>(
+        new Runner(database, prepared, Duration.ofNanos(System.nanoTime() - start)),
+        mapper,
+        request);
+  }
+
+  /** Describes every table and view, for {@link #offline}. */
+  public Schema schema() {
+    return offline != null
+        ? offline
+        : Session.call(
+            database,
+            Request.of(Arguments.NONE),
+            error -> "",
+            session ->
+                new LiveCatalog(database.dialect().metadata(), session::connection).schema());
+  }
+
+  /** Returns the name of the engine, such as {@code postgres}. */
+  public String dialect() {
+    return database.dialect().name();
+  }
+
+  /** Closes the pool, if Penstock opened one. */
+  @Override
+  public void close() {
+    Connections connections = database.connections();
+    if (connections != null) {
+      connections.close();
+    }
+  }
+}

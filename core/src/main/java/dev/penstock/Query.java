@@ -1,0 +1,218 @@
+package dev.penstock;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.compile.Compiled;
+import dev.penstock.compile.Prepared;
+import dev.penstock.error.DataException;
+import dev.penstock.error.DatabaseException;
+import dev.penstock.error.PlanException;
+import dev.penstock.explain.Explainer;
+import dev.penstock.explain.Explanation;
+import dev.penstock.explain.Script;
+import dev.penstock.mapping.RowMappers;
+import dev.penstock.run.Cancellation;
+import dev.penstock.run.Request;
+import dev.penstock.run.Runner;
+import dev.penstock.schema.NameMatch;
+import dev.penstock.type.Column;
+import dev.penstock.write.Target;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A flow that has been checked and compiled. It is immutable: threads share one, and {@link #bind}
+ * and its like return a copy.
+ *
+ * <p>Each method that runs it borrows a connection and gives it back before returning, unless
+ * {@link #on} has named one. A mistake in the call is a {@link PlanException}, bad data a {@link
+ * DataException}, and anything that the database refuses a {@link DatabaseException}.
+ *
+ * @param <T> what each row becomes
+ */
+public final class Query<T> {
+  private final Runner runner;
+  private final RowMappers.RowMapper<T> mapper;
+  private final Request request;
+
+  Query(Runner runner, RowMappers.RowMapper<T> mapper, Request request) {
+    this.runner = runner;
+    this.mapper = mapper;
+    this.request = request;
+  }
+
+  /**
+   * Returns this with a value for a parameter. Text is converted to the type that the parameter's
+   * use asks for, {@code x in :name} takes a collection or an array, and null is NULL.
+   */
+  public Query<T> bind(String name, @Nullable Object value) {
+    Prepared prepared = runner.prepared();
+    if (!prepared.resolved().parameters().contains(name)
+        && !prepared.plan().params().containsKey(name)) {
+      throw NameMatch.missing(name, new TreeSet<>(prepared.resolved().parameters()), "parameter");
+    }
+    return with(
+        new Request(
+            request.arguments().with(name, value),
+            request.connection(),
+            request.timeout(),
+            request.cancellation()));
+  }
+
+  /**
+   * Returns this on the caller's connection, inside its transaction. Neither is ever ended or
+   * closed.
+   */
+  public Query<T> on(Connection connection) {
+    return with(
+        new Request(request.arguments(), connection, request.timeout(), request.cancellation()));
+  }
+
+  /** Returns this with a limit on each call's time, counted from when it has its connection. */
+  public Query<T> timeout(Duration timeout) {
+    return with(
+        new Request(request.arguments(), request.connection(), timeout, request.cancellation()));
+  }
+
+  /** Returns this with a way to stop its calls from another thread. */
+  public Query<T> cancelledBy(Cancellation cancellation) {
+    return with(
+        new Request(request.arguments(), request.connection(), request.timeout(), cancellation));
+  }
+
+  /** Returns the names and types of the flow's columns. */
+  public List<Column> columns() {
+    return runner.prepared().rows().program().query().columns();
+  }
+
+  /** Returns every row. */
+  public List<T> list() {
+    return collect(runner.prepared().rows(), Integer.MAX_VALUE);
+  }
+
+  /** Returns the first rows. The limit is part of the SQL. */
+  public List<T> head(int rows) {
+    if (rows < 0) {
+      throw new PlanException("head takes a number of rows, not " + rows + ".");
+    }
+    return collect(runner.prepared().head(rows), rows);
+  }
+
+  /** Returns the only row, and throws a {@link DataException} if there is none or a second. */
+  public T one() {
+    List<T> rows = atMostOne();
+    if (rows.isEmpty()) {
+      throw new DataException("expected one row, but there is none.");
+    }
+    return rows.get(0);
+  }
+
+  /**
+   * Returns the only row if there is one, and throws a {@link DataException} if there is a second.
+   */
+  public Optional<T> findOne() {
+    List<T> rows = atMostOne();
+    return rows.isEmpty() ? Optional.empty() : Optional.ofNullable(rows.get(0));
+  }
+
+  /** Returns the number of rows, counted in the database. */
+  public long count() {
+    return runner.read(
+        runner.prepared().count(),
+        request,
+        false,
+        cursor -> (Long) requireNonNull(requireNonNull(cursor.next())[0]));
+  }
+
+  /**
+   * Hands the rows to a function as they arrive. The stream is of no use once the function has
+   * returned.
+   */
+  public <R extends @Nullable Object> R withStream(Function<Stream<T>, R> use) {
+    return runner.read(
+        runner.prepared().rows(),
+        request,
+        true,
+        cursor ->
+            use.apply(
+                StreamSupport.stream(
+                    new Spliterators.AbstractSpliterator<T>(Long.MAX_VALUE, Spliterator.ORDERED) {
+                      @Override
+                      public boolean tryAdvance(Consumer<? super T> action) {
+                        @Nullable Object[] row = cursor.next();
+                        if (row != null) {
+                          action.accept(mapper.map(row));
+                        }
+                        return row != null;
+                      }
+                    },
+                    false)));
+  }
+
+  /**
+   * Writes the rows into a table, inside the database and all or nothing, and returns their number.
+   */
+  public long into(Target target) {
+    return dev.penstock.write.Writer.write(runner, request, target);
+  }
+
+  /**
+   * Returns the SQL with bound values as literals, for reading or for the database's own client.
+   */
+  public String sql() {
+    return Script.text(
+        runner.prepared().rows().program(), runner.database().dialect(), request.arguments());
+  }
+
+  /** Describes the steps, the trees, the rules and the SQL, without running anything. */
+  public Explanation explain() {
+    return Explainer.explain(runner, request.arguments());
+  }
+
+  /**
+   * Like {@link #explain}, but runs the flow to count each step's rows and get the engine's plan.
+   */
+  public Explanation analyze() {
+    return Explainer.analyze(runner, request);
+  }
+
+  private List<T> atMostOne() {
+    List<T> rows = collect(runner.prepared().rows(), 2);
+    if (rows.size() > 1) {
+      throw new DataException("expected at most one row, but there are more.");
+    }
+    return rows;
+  }
+
+  private List<T> collect(Compiled compiled, int most) {
+    return runner.read(
+        compiled,
+        request,
+        false,
+        cursor -> {
+          var rows = new ArrayList<T>();
+          for (@Nullable Object[] row = cursor.next();
+              row != null;
+              row = rows.size() < most ? cursor.next() : null) {
+            rows.add(mapper.map(row));
+          }
+          return Collections.unmodifiableList(rows);
+        });
+  }
+
+  private Query<T> with(Request other) {
+    return new Query<>(runner, mapper, other);
+  }
+}

@@ -1,0 +1,181 @@
+package dev.penstock.dialect;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.type.Column;
+import dev.penstock.type.Type;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** How values, rows and transactions travel over an engine's JDBC driver. */
+public abstract class Driver {
+  private static final int BATCH = 1000;
+
+  /** Reads one column of the current row. */
+  public interface ValueReader {
+    /** Returns a value of the type's Java class, or null. */
+    @Nullable Object read(ResultSet row, int column) throws SQLException;
+  }
+
+  /** Rows on their way into a table. */
+  public interface RowStream {
+    /** Hands each row to the sink, which may keep it. */
+    void forEach(Consumer<@Nullable Object[]> sink);
+  }
+
+  /** Carries a SQLException out of a lambda that cannot throw it. */
+  public static final class Failure extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    /** Wraps the exception. */
+    public Failure(SQLException cause) {
+      super(cause);
+    }
+
+    /** Returns the exception. */
+    public SQLException unwrap() {
+      return (SQLException) requireNonNull(getCause());
+    }
+  }
+
+  /** Returns whether the user and the transaction of a connection may create temporary tables. */
+  public abstract boolean allowsTemporaryTables(Connection connection) throws SQLException;
+
+  /**
+   * Starts a transaction in which every statement sees the same data. Autocommit is off already.
+   *
+   * @return what puts the connection's settings back once the transaction has ended
+   */
+  public abstract Restore snapshot(Connection connection) throws SQLException;
+
+  /** Undoes a change to a connection. */
+  public interface Restore {
+    /** Does it. */
+    void run() throws SQLException;
+  }
+
+  /**
+   * Returns whether a result's column, of one of {@link java.sql.Types}, holds values of a type.
+   */
+  public boolean gives(Type type, int jdbcType) {
+    return switch (jdbcType) {
+      case java.sql.Types.TINYINT,
+          java.sql.Types.SMALLINT,
+          java.sql.Types.INTEGER,
+          java.sql.Types.BIGINT ->
+          type.isNumber() || type.is(Type.Kind.OTHER);
+      case java.sql.Types.NUMERIC, java.sql.Types.DECIMAL ->
+          type.is(Type.Kind.DECIMAL) || type.is(Type.Kind.DOUBLE);
+      case java.sql.Types.DOUBLE, java.sql.Types.FLOAT, java.sql.Types.REAL ->
+          type.is(Type.Kind.DOUBLE) || type.is(Type.Kind.OTHER);
+      case java.sql.Types.VARCHAR, java.sql.Types.CHAR ->
+          type.is(Type.Kind.TEXT) || type.is(Type.Kind.OTHER);
+      case java.sql.Types.DATE -> type.is(Type.Kind.DATE);
+      case java.sql.Types.TIMESTAMP, java.sql.Types.TIMESTAMP_WITH_TIMEZONE ->
+          type.isDated() && !type.is(Type.Kind.DATE);
+      default -> true;
+    };
+  }
+
+  /** Stops what a connection is doing. It is called from another thread. */
+  public void cancel(Connection connection, @Nullable Statement statement) throws SQLException {
+    if (statement != null) {
+      statement.cancel();
+    }
+  }
+
+  /** Returns the cause that an error states, without the SQL or codes that a driver adds. */
+  public String describe(SQLException error) {
+    return String.valueOf(error.getMessage());
+  }
+
+  /** Binds a value of a type, or an array of that type when the value is a list. */
+  public void bind(PreparedStatement statement, int position, @Nullable Object value, Type type)
+      throws SQLException {
+    if (value instanceof Long integer) {
+      statement.setLong(position, integer);
+    } else if (value instanceof String text) {
+      statement.setString(position, text);
+    } else if (value instanceof List<?> list) {
+      statement.setObject(position, list.toArray());
+    } else {
+      statement.setObject(position, value);
+    }
+  }
+
+  /** Returns the reader of a type. A timestamptz may come at any offset. */
+  public ValueReader reader(Type type) {
+    return switch (type.kind()) {
+      case BOOLEAN -> (row, column) -> orNull(row.getBoolean(column), row);
+      case INTEGER -> (row, column) -> orNull(row.getLong(column), row);
+      case DOUBLE -> (row, column) -> orNull(row.getDouble(column), row);
+      case DECIMAL -> ResultSet::getBigDecimal;
+      case TEXT, UNKNOWN -> ResultSet::getString;
+      case OTHER -> Driver::other;
+      default -> (row, column) -> row.getObject(column, type.kind().javaClass());
+    };
+  }
+
+  /**
+   * Fills a table as fast as the engine can, without holding the rows.
+   *
+   * @param table the quoted name of a table that has exactly these columns
+   */
+  public void load(Connection connection, String table, List<Column> columns, RowStream rows)
+      throws SQLException {
+    String marks = String.join(", ", Collections.nCopies(columns.size(), "?"));
+    try (PreparedStatement insert =
+        connection.prepareStatement("insert into " + table + " values (" + marks + ")")) {
+      int[] pending = {0};
+      rows.forEach(
+          row -> {
+            try {
+              for (int i = 0; i < row.length; i++) {
+                bind(insert, i + 1, row[i], columns.get(i).type());
+              }
+              insert.addBatch();
+              if (++pending[0] % BATCH == 0) {
+                insert.executeBatch();
+              }
+            } catch (SQLException e) {
+              throw new Failure(e);
+            }
+          });
+      insert.executeBatch();
+    }
+  }
+
+  private static @Nullable Object orNull(Object value, ResultSet row) throws SQLException {
+    return row.wasNull() ? null : value;
+  }
+
+  /** No driver's class gets out, nor an object that needs the connection to stay open. */
+  private static @Nullable Object other(ResultSet row, int column) throws SQLException {
+    Object value = row.getObject(column);
+    if (value instanceof java.sql.Array array && array.getArray() instanceof Object[] elements) {
+      return listOf(elements);
+    } else if (value instanceof java.sql.Blob) {
+      return row.getBytes(column);
+    }
+    return value == null || value instanceof UUID || value instanceof byte[]
+        ? value
+        : row.getString(column);
+  }
+
+  private static List<@Nullable Object> listOf(@Nullable Object[] elements) {
+    var list = new ArrayList<@Nullable Object>();
+    for (Object element : elements) {
+      list.add(element instanceof Object[] nested ? listOf(nested) : element);
+    }
+    return Collections.unmodifiableList(list);
+  }
+}

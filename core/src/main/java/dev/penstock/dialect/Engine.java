@@ -1,0 +1,34 @@
+package dev.penstock.dialect;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.ServiceLoader;
+
+/** A database engine that Penstock supports. Found by {@link ServiceLoader}. */
+public interface Engine {
+  /** Returns the name that {@code --dialect} takes, in lower case. */
+  String name();
+
+  /** Returns whether a JDBC URL leads to this engine. */
+  boolean accepts(String url);
+
+  /** Returns the dialect for a database of which nothing is known. */
+  Dialect offline();
+
+  /** Returns the dialect for a database, after reading the settings that change what SQL means. */
+  Dialect connect(Connection connection) throws SQLException;
+
+  /**
+   * Returns the URL of a new, empty database inside this process, if this is the engine for that.
+   */
+  default Optional<String> privateUrl() {
+    return Optional.empty();
+  }
+
+  /** Returns the driver properties for connections that Penstock opens itself. */
+  default Map<String, String> connectionProperties() {
+    return Map.of();
+  }
+}

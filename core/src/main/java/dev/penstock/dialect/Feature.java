@@ -1,0 +1,17 @@
+package dev.penstock.dialect;
+
+/** Something that not every engine can do. A dialect lists only what its tests show. */
+public enum Feature {
+  /** Joins without an index in linear time. Without it, a side is staged and indexed. */
+  HASH_JOIN,
+  /** Full joins that have an equality in their condition. */
+  FULL_JOIN,
+  /** Plans deeply nested subqueries in good time. Without it, every few levels are staged. */
+  DEEP_NESTING,
+  /** Parameters work inside WITH. Without it, a query that has any stands as a subquery. */
+  PARAMETERS_IN_CTE,
+  /** CREATE TABLE belongs to the transaction, and does not commit it. */
+  TRANSACTIONAL_DDL,
+  /** Temporary tables go by themselves when the transaction ends. */
+  DROP_ON_COMMIT
+}

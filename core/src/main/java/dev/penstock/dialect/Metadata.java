@@ -1,0 +1,125 @@
+package dev.penstock.dialect;
+
+import dev.penstock.schema.Table;
+import dev.penstock.schema.TableColumn;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.TreeSet;
+
+/** Reads an engine's catalog, one table at a time. */
+public interface Metadata {
+  /**
+   * A table as the database stores its name.
+   *
+   * @param schema its schema
+   * @param name its own name
+   * @param visible whether the name alone finds it on this connection
+   */
+  record Listed(String schema, String name, boolean visible) {}
+
+  /** Returns the name of the database, which may stand before a schema's. */
+  default String catalog(Connection connection) throws SQLException {
+    return String.valueOf(connection.getCatalog());
+  }
+
+  /** Returns the tables and views that have exactly this name, in any schema. It must be fast. */
+  List<Listed> named(Connection connection, String name) throws SQLException;
+
+  /** Returns every table and view outside the engine's own schemas. */
+  List<Listed> all(Connection connection) throws SQLException;
+
+  /** Returns the columns of a table, in order. */
+  List<TableColumn> columns(Connection connection, Listed table) throws SQLException;
+
+  /** Returns the indexes of a table that cover every row, as far as their columns are plain. */
+  List<Table.Index> indexes(Connection connection, Listed table, List<TableColumn> columns)
+      throws SQLException;
+
+  /** Returns the engine's estimate of a table's rows, or -1. It must be fast. */
+  long rows(Connection connection, Listed table) throws SQLException;
+
+  /**
+   * Returns the other tables whose rows a foreign key deletes or changes when this one's are
+   * deleted.
+   */
+  default List<String> changedByDelete(Connection connection, Table table) throws SQLException {
+    List<String> name = table.sqlName();
+    var tables = new TreeSet<String>();
+    try (ResultSet keys =
+        connection
+            .getMetaData()
+            .getExportedKeys(
+                null,
+                name.size() > 1 ? name.get(0) : connection.getSchema(),
+                name.get(name.size() - 1))) {
+      while (keys.next()) {
+        int rule = keys.getInt("DELETE_RULE");
+        boolean refuses =
+            rule == DatabaseMetaData.importedKeyRestrict
+                || rule == DatabaseMetaData.importedKeyNoAction;
+        if (!refuses && !keys.getString("FKTABLE_NAME").equals(keys.getString("PKTABLE_NAME"))) {
+          tables.add(shown(keys.getString("FKTABLE_NAME")));
+        }
+      }
+    }
+    return List.copyOf(tables);
+  }
+
+  /** Returns an index as far as its keys, by their stored names, are plain columns. */
+  static Optional<Table.Index> index(
+      String name, List<String> keys, boolean unique, boolean primary, List<TableColumn> columns) {
+    List<String> stored = columns.stream().map(TableColumn::sqlName).toList();
+    List<Integer> positions =
+        keys.stream().map(stored::indexOf).takeWhile(position -> position >= 0).toList();
+    return positions.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            new Table.Index(name, positions, unique && positions.size() == keys.size(), primary));
+  }
+
+  /** Returns one column of a query's result, counted from 1. */
+  TableColumn column(ResultSetMetaData result, int position) throws SQLException;
+
+  /** Returns a name as the engine stores it when it is written with no quotes. */
+  default String fold(String name) {
+    return name.toLowerCase(Locale.ROOT);
+  }
+
+  /** Returns a stored name as plans see it: in lower case if the engine made it upper case. */
+  default String shown(String stored) {
+    String lower = stored.toLowerCase(Locale.ROOT);
+    return fold(lower).equals(stored) ? lower : stored;
+  }
+
+  /** Reads one row of a catalog query. */
+  interface RowReader<T> {
+    /** Returns what the current row says. */
+    T read(ResultSet row) throws SQLException;
+  }
+
+  /** Runs a query with text parameters and reads every row. */
+  static <T> List<T> query(
+      Connection connection, String sql, RowReader<T> reader, String... parameters)
+      throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      for (int i = 0; i < parameters.length; i++) {
+        statement.setString(i + 1, parameters[i]);
+      }
+      var rows = new ArrayList<T>();
+      try (ResultSet result = statement.executeQuery()) {
+        while (result.next()) {
+          rows.add(reader.read(result));
+        }
+      }
+      return rows;
+    }
+  }
+}

@@ -1,0 +1,299 @@
+package dev.penstock.dialect;
+
+import dev.penstock.schema.Trait;
+import dev.penstock.sql.Parts;
+import dev.penstock.sql.Precedence;
+import dev.penstock.sql.Sql;
+import dev.penstock.type.Column;
+import dev.penstock.type.Type;
+import dev.penstock.type.Values;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jooq.QueryPart;
+import org.jooq.SQLDialect;
+import org.jooq.SelectQuery;
+import org.jooq.impl.DSL;
+import org.jspecify.annotations.Nullable;
+
+/** How an engine spells what jOOQ's SELECT does not cover. The defaults are standard SQL. */
+public abstract class Syntax {
+  /** The alias of the table in an {@link #upsert}. */
+  public static final String TARGET = "target";
+
+  /** The alias of the new rows in an {@link #upsert}. */
+  public static final String SOURCE = "source";
+
+  /** Returns the dialect that jOOQ renders for. */
+  public abstract SQLDialect jooq();
+
+  /** Returns the most UTF-8 bytes that a name may have. */
+  public abstract int longestName();
+
+  /** Returns the statements that create a temporary table, without ending the transaction. */
+  public abstract List<QueryPart> createTemporary(TempTable table);
+
+  /** Returns the statements that ready a temporary table for queries once it is filled. */
+  public abstract List<QueryPart> afterFilling(TempTable table);
+
+  /** Returns the statement that gets rid of a temporary table, without ending the transaction. */
+  public abstract QueryPart dropTemporary(TempTable table);
+
+  /**
+   * Returns a query of rows that are bound as values, however many there are.
+   *
+   * @param columns the names and types to give
+   * @param values the values, column by column
+   */
+  public abstract QueryPart boundRows(List<Column> columns, List<List<@Nullable Object>> values);
+
+  /**
+   * Returns {@code value in list} for a list of any length but 0, in a form that can use an index.
+   *
+   * @param each what to apply to an element before it is compared
+   */
+  public abstract Sql inList(
+      Sql value, List<@Nullable Object> list, Type elements, UnaryOperator<Sql> each);
+
+  /** Returns whether NULLs come first when a sort does not say, if that is known. */
+  public abstract Optional<Boolean> putsNullsFirst(boolean descending);
+
+  /** Returns a key of ORDER BY. With {@code nullsFirst} null, the engine's own order stands. */
+  public Sql sortKey(Sql key, boolean descending, @Nullable Boolean nullsFirst) {
+    String words =
+        (descending ? " desc" : "")
+            + (nullsFirst == null ? "" : nullsFirst ? " nulls first" : " nulls last");
+    return Sql.list("", List.of(key, Sql.keyword(words)));
+  }
+
+  /** Returns a query of rows of literals, of which there may be none. */
+  public QueryPart values(List<Column> columns, List<List<Sql>> rows) {
+    List<List<Sql>> shown =
+        rows.isEmpty()
+            ? List.of(columns.stream().map(column -> literal(null, column.type())).toList())
+            : rows;
+    return Parts.of(
+        (context, rendering) -> {
+          context.sql("select * from (values").formatIndentStart();
+          for (int i = 0; i < shown.size(); i++) {
+            context
+                .sql(i == 0 ? "" : ",")
+                .formatSeparator()
+                .sql('(')
+                .visit(Sql.list(", ", shown.get(i)).part())
+                .sql(')');
+          }
+          context
+              .formatIndentEnd()
+              .formatSeparator()
+              .sql(") as t (")
+              .visit(columnNames(columns))
+              .sql(rows.isEmpty() ? ") where false" : ")");
+        });
+  }
+
+  /** Returns an expression that gives each row of a plain SELECT a number of its own. */
+  public Sql rowNumber() {
+    return Sql.of(Type.INTEGER, "row_number() over ()");
+  }
+
+  /** Returns the names that no column of a table may have. */
+  public List<String> reservedColumns() {
+    return List.of();
+  }
+
+  /** Returns the statements that keep other writers from a table until the transaction ends. */
+  public List<QueryPart> lock(QueryPart table) {
+    return List.of();
+  }
+
+  /**
+   * Returns the statements of an upsert.
+   *
+   * @param rows a query whose columns are these, in order
+   * @param updated the columns that are not keys
+   * @param sameKey a condition over {@link #TARGET} and {@link #SOURCE}
+   */
+  public List<QueryPart> upsert(
+      QueryPart table, QueryPart rows, List<Column> columns, List<Column> updated, Sql sameKey) {
+    Function<Column, Sql> source =
+        column -> Sql.atom(DSL.name(SOURCE, column.name()), column.type());
+    Sql assignments =
+        Sql.list(
+            ", ",
+            updated.stream()
+                .map(
+                    column ->
+                        Sql.list(
+                            " = ",
+                            List.of(
+                                Sql.atom(DSL.name(column.name()), column.type()),
+                                source.apply(column))))
+                .toList());
+    return List.of(
+        DSL.sql(
+            "merge into {0} as {1}\nusing (\n{2}\n) as {3} ({4})\non {5}\n"
+                + (updated.isEmpty() ? "" : "when matched then update set {6}\n")
+                + "when not matched then insert ({4}) values ({7})",
+            table,
+            DSL.name(TARGET),
+            rows,
+            DSL.name(SOURCE),
+            columnNames(columns),
+            sameKey.part(),
+            assignments.part(),
+            Sql.list(", ", columns.stream().map(source).toList()).part()));
+  }
+
+  /** Returns a stored column as a plain value of its type. */
+  public final Sql read(Sql column) {
+    if (!column.is(Trait.CONVERTED)) {
+      return column;
+    }
+    Sql value = converted(column).withStored(column);
+    return column.is(Trait.NOT_NULL) ? value.with(Trait.NOT_NULL) : value;
+  }
+
+  /** Returns the names of columns, with commas between them. */
+  public static QueryPart columnNames(List<Column> columns) {
+    return Sql.list(
+            ", ",
+            columns.stream()
+                .map(column -> Sql.atom(DSL.name(column.name()), column.type()))
+                .toList())
+        .part();
+  }
+
+  /** Returns a statement whose rows are the engine's own plan for a query, with measurements. */
+  public QueryPart explainAnalyze(QueryPart query) {
+    return DSL.sql("explain analyze {0}", query);
+  }
+
+  /** Returns the name of a type, for a cast or a column. */
+  public String typeName(Type type) {
+    return switch (type.kind()) {
+      case INTEGER -> "bigint";
+      case DECIMAL ->
+          type.isSized() ? "numeric(" + type.precision() + ", " + type.scale() + ")" : "numeric";
+      case DOUBLE -> "double precision";
+      case TEXT, UNKNOWN -> "varchar";
+      case TIME -> "time(6)";
+      case TIMESTAMPTZ -> "timestamp with time zone";
+      default -> type.toString();
+    };
+  }
+
+  /** Returns a literal that has exactly this type wherever it stands. */
+  public Sql literal(@Nullable Object value, Type type) {
+    if (value == null) {
+      Sql bare = Sql.keyword("null").typed(type);
+      return cast(bare, type).withBare(bare);
+    }
+    Sql literal =
+        switch (type.kind()) {
+          case BOOLEAN -> Sql.keyword(value.toString());
+          case INTEGER -> integer((Long) value);
+          case DECIMAL -> decimal((BigDecimal) value, type);
+          case DOUBLE -> floating((Double) value);
+          case TEXT, UNKNOWN -> text(Values.format(value));
+          case OTHER -> cast(text(Values.format(value)), type);
+          case TIMESTAMPTZ ->
+              Sql.of(type, "timestamp with time zone {0}", temporal(value)).ranked(Precedence.ATOM);
+          default -> Sql.of(type, type + " {0}", temporal(value)).ranked(Precedence.ATOM);
+        };
+    return literal.typed(type).withConstant(value).with(Trait.NOT_NULL);
+  }
+
+  /** Returns a placeholder that has exactly this type wherever it stands. */
+  public Sql placeholder(QueryPart questionMark, Type type) {
+    Sql bare = Sql.atom(questionMark, type).holding(Sql.Content.PARAMETER);
+    Sql typed =
+        cast(bare, type).withTraits(type.is(Type.Kind.INTEGER) ? Set.of(Trait.WIDE) : Set.of());
+    return type.is(Type.Kind.OTHER) ? typed : typed.withBare(bare);
+  }
+
+  /** Returns a column with the trait {@link Trait#CONVERTED} as a plain value of its type. */
+  protected Sql converted(Sql column) {
+    return cast(column, column.type());
+  }
+
+  /** Returns what is known of text that an expression, not a column, gives. */
+  public Set<Trait> computedText() {
+    return Set.of();
+  }
+
+  /** Keeps the engine from merging a subquery into its user, or moving conditions into it. */
+  public void fence(SelectQuery<?> query) {
+    query.addOffset(Sql.keyword("0").field(Long.class));
+  }
+
+  /** Returns the engine's own cast. */
+  public final Sql cast(Sql value, Type type) {
+    return Sql.of(type, "cast({0} as {1})", value, Sql.keyword(typeName(type)));
+  }
+
+  /** Returns the columns of a CREATE TABLE, with commas between them. */
+  public final QueryPart columnDefinitions(List<Column> columns) {
+    return Sql.list(
+            ", ",
+            columns.stream()
+                .map(
+                    column ->
+                        Sql.list(
+                            " ",
+                            List.of(
+                                Sql.atom(DSL.name(column.name()), column.type()),
+                                Sql.keyword(typeName(column.type())))))
+                .toList())
+        .part();
+  }
+
+  /** Returns the literal of a value, or of an array when the value is a list. */
+  public final QueryPart spell(@Nullable Object value, Type type) {
+    if (value instanceof List<?> list) {
+      return Sql.of(
+              type,
+              "array[{0}]",
+              Sql.list(", ", list.stream().map(element -> literal(element, type)).toList()))
+          .part();
+    }
+    return literal(value, type).parenthesised().part();
+  }
+
+  /** Returns a string literal. */
+  protected Sql text(String text) {
+    return Sql.atom(DSL.inline(text), Type.TEXT).withSize(1 + text.length() / 64);
+  }
+
+  /** Returns a double literal. */
+  protected Sql floating(double value) {
+    return cast(
+        Double.isFinite(value) ? number(Values.format(value)) : text(Double.toString(value)),
+        Type.DOUBLE);
+  }
+
+  /** Returns digits, which a minus sign keeps from being an atom. */
+  protected static Sql number(String digits) {
+    return Sql.keyword(digits).ranked(digits.startsWith("-") ? Precedence.SUM : Precedence.ATOM);
+  }
+
+  private Sql integer(long value) {
+    Sql digits = number(Long.toString(value));
+    return value == Long.MIN_VALUE
+        ? cast(digits, Type.INTEGER).with(Trait.WIDE)
+        : digits.with(Math.abs(value) <= Integer.MAX_VALUE ? Trait.NARROW : Trait.WIDE);
+  }
+
+  /** Digits with no point would be an integer, and do integer arithmetic. */
+  private Sql decimal(BigDecimal value, Type type) {
+    Sql digits = number(value.toPlainString());
+    return value.scale() > 0 ? digits : cast(digits, type).withBare(digits.typed(type));
+  }
+
+  private Sql temporal(Object value) {
+    return text(Values.format(value).replace('T', ' ').replace("Z", "+00:00"));
+  }
+}

@@ -1,0 +1,101 @@
+package dev.penstock.expression;
+
+import dev.penstock.error.PlanException;
+import dev.penstock.function.Functions;
+import dev.penstock.function.Translator;
+import dev.penstock.tree.OrderKey;
+import dev.penstock.type.Type;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.calcite.rex.RexNode;
+
+/**
+ * What every expression of one plan shares.
+ *
+ * @param functions the functions that may be called
+ * @param translator the engine, which may refuse a call
+ * @param declared the types of the declared parameters
+ * @param zone the zone in which a timestamptz is read
+ * @param nativeOrder whether every sort uses the database's own order
+ * @param used collects the names of the parameters that expressions use
+ */
+public record Semantics(
+    Functions functions,
+    Translator translator,
+    Map<String, Type> declared,
+    ZoneId zone,
+    boolean nativeOrder,
+    Set<String> used) {
+  private static final Pattern SUFFIX =
+      Pattern.compile("(?i)\\s(asc|desc|nulls\\s+first|nulls\\s+last|native)\\s*$");
+
+  /** Returns the typed tree of an expression. A bare NULL or parameter may be left with no type. */
+  public RexNode open(Parsed expression, Scope scope) {
+    return new Typer(this, expression, scope).type(expression.root());
+  }
+
+  /** Returns the typed tree of an expression. What nothing gives a type is text. */
+  public RexNode value(String expression, Scope scope) {
+    return coercions(scope).settled(open(new Parsed(expression), scope));
+  }
+
+  /** Returns the tree of an expression that must have a type. */
+  public RexNode value(String expression, Scope scope, Type type) {
+    try {
+      return coercions(scope).require(open(new Parsed(expression), scope), type);
+    } catch (PlanException e) {
+      throw e.about(expression, 0);
+    }
+  }
+
+  /** Returns the tree of an expression over the given values, for building on other functions. */
+  public RexNode formula(String expression, Map<String, RexNode> values) {
+    return new Typer(this, new Parsed(expression), Scope.of(values)).formula();
+  }
+
+  /** Reads {@code EXPR [asc|desc] [nulls first|last] [native]}. A plain name needs no quotes. */
+  public OrderKey sortKey(String key, Scope scope, List<String> names) {
+    String rest = key;
+    boolean descending = false;
+    OrderKey.Nulls nulls = nativeOrder ? OrderKey.Nulls.NATIVE : OrderKey.Nulls.LAST;
+    for (Matcher suffix = SUFFIX.matcher(rest);
+        !names.contains(rest) && suffix.find();
+        suffix = SUFFIX.matcher(rest)) {
+      String word = suffix.group(1).toLowerCase(Locale.ROOT);
+      descending |= word.equals("desc");
+      nulls =
+          word.equals("native")
+              ? OrderKey.Nulls.NATIVE
+              : word.endsWith("first")
+                  ? OrderKey.Nulls.FIRST
+                  : word.endsWith("last") ? OrderKey.Nulls.LAST : nulls;
+      rest = rest.substring(0, suffix.start()).stripTrailing();
+    }
+    try {
+      return new OrderKey(
+          names.contains(rest) ? scope.column(null, rest) : value(rest, scope), descending, nulls);
+    } catch (PlanException e) {
+      throw new PlanException(e.getMessage()).about(key, e.offset());
+    }
+  }
+
+  /** Returns the rules for bringing values to a type, with messages in the terms of a scope. */
+  public Coercions coercions(Scope scope) {
+    return new Coercions(scope, zone);
+  }
+
+  /** Returns the rules for explicit conversions. */
+  public Casts casts(Scope scope) {
+    return new Casts(this, scope);
+  }
+
+  /** Returns the rules for choosing among a function's overloads. */
+  public Calls calls(Scope scope) {
+    return new Calls(this, scope);
+  }
+}

@@ -1,0 +1,152 @@
+package dev.penstock.expression;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.error.PlanException;
+import dev.penstock.function.Regex;
+import dev.penstock.function.TimePattern;
+import dev.penstock.tree.Rex;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.calcite.rex.RexNode;
+
+/**
+ * Reads dates and times written in a {@code java.time} pattern. The engines' own parsers differ and
+ * throw, so the text is rearranged into ISO form and converted like any other.
+ */
+final class TimeReading {
+  private final Semantics semantics;
+  private final Calls calls;
+  private final Map<TimePattern.Part, Integer> groups = new EnumMap<>(TimePattern.Part.class);
+  private final String regex;
+
+  TimeReading(Semantics semantics, String pattern) {
+    this.semantics = semantics;
+    this.calls = semantics.calls(Scope.of(Map.of()));
+    var form = new StringBuilder("^ *");
+    for (TimePattern.Piece piece : TimePattern.parse(pattern)) {
+      form.append(regexOf(piece, pattern));
+    }
+    regex = form + " *$";
+    if (groups.containsKey(TimePattern.Part.CLOCK_HOUR)
+        && !groups.containsKey(TimePattern.Part.AM_PM)) {
+      throw new PlanException(
+          "the time pattern '"
+              + pattern
+              + "' has h, the hour from 1 to 12, but no a for AM or PM. Use H for 0 to 23.");
+    }
+  }
+
+  /**
+   * Returns the timestamp, or NULL. Parts that the pattern lacks are those of 1970-01-01 00:00:00.
+   */
+  RexNode timestamp(RexNode original) {
+    boolean hasWords = regex.chars().anyMatch(Character::isLetter);
+    RexNode text = hasWords ? calls.scalar("lower", original) : original;
+    String year =
+        groups.containsKey(TimePattern.Part.SHORT_YEAR)
+            ? "20" + group("", TimePattern.Part.SHORT_YEAR)
+            : group("1970", TimePattern.Part.YEAR);
+    String iso =
+        year
+            + "-"
+            + group(
+                "01",
+                TimePattern.Part.MONTH,
+                TimePattern.Part.SHORT_MONTH_NAME,
+                TimePattern.Part.MONTH_NAME)
+            + "-"
+            + group("01", TimePattern.Part.DAY)
+            + " "
+            + group("00", TimePattern.Part.HOUR, TimePattern.Part.CLOCK_HOUR)
+            + ":"
+            + group("00", TimePattern.Part.MINUTE)
+            + ":"
+            + group("00", TimePattern.Part.SECOND)
+            + (groups.containsKey(TimePattern.Part.FRACTION)
+                ? "." + group("", TimePattern.Part.FRACTION)
+                : "");
+    RexNode arranged = replace(text, regex, iso);
+    for (TimePattern.Part part :
+        List.of(TimePattern.Part.SHORT_MONTH_NAME, TimePattern.Part.MONTH_NAME)) {
+      for (int i = 0; groups.containsKey(part) && i < part.names().size(); i++) {
+        arranged =
+            calls.scalar(
+                "replace",
+                arranged,
+                Rex.constant(part.names().get(i).toLowerCase(Locale.ROOT)),
+                Rex.constant(Integer.toString(i + 1)));
+      }
+    }
+    RexNode padded = replace(arranged, "([-: ])([0-9])\\b", "$10$2");
+    RexNode time =
+        Rex.call(
+            "to_timestamp(text)",
+            Rex.when(calls.scalar("regexp_like", text, Rex.constant(regex)), padded));
+    if (!groups.containsKey(TimePattern.Part.CLOCK_HOUR)) {
+      return time;
+    }
+    String shift =
+        "(case when half = 'pm' then 12 else 0 end - case when clock = '12' then 12 else 0 end) *"
+            + " 3600";
+    return calls.scalar(
+        "add_seconds",
+        time,
+        semantics.formula(
+            shift,
+            Map.of(
+                "half",
+                extract(text, TimePattern.Part.AM_PM),
+                "clock",
+                extract(text, TimePattern.Part.CLOCK_HOUR))));
+  }
+
+  private String regexOf(TimePattern.Piece piece, String pattern) {
+    TimePattern.Part part = piece.part();
+    if (part == null) {
+      return Regex.quote(piece.text().toLowerCase(Locale.ROOT));
+    }
+    int width = piece.text().length();
+    String words = String.join("|", part.names()).toLowerCase(Locale.ROOT);
+    if (part == TimePattern.Part.DAY_NAME || part == TimePattern.Part.SHORT_DAY_NAME) {
+      return "(?:" + words + ")";
+    }
+    if (part == TimePattern.Part.QUARTER
+        || part == TimePattern.Part.DAY_OF_YEAR
+        || groups.put(part, groups.size() + 1) != null) {
+      throw new PlanException(
+          "cannot read " + piece.text() + " at that place of the time pattern '" + pattern + "'.");
+    }
+    return "("
+        + switch (part) {
+          case YEAR -> "[0-9]{4}";
+          case CLOCK_HOUR -> width == 1 ? "1[0-2]|0?[1-9]" : "1[0-2]|0[1-9]";
+          case FRACTION -> "[0-9]{" + width + "}";
+          default -> !words.isEmpty() ? words : width == 1 ? "[0-9]{1,2}" : "[0-9]{2}";
+        }
+        + ")";
+  }
+
+  private String group(String otherwise, TimePattern.Part... parts) {
+    return Arrays.stream(parts)
+        .filter(groups::containsKey)
+        .map(part -> "$" + groups.get(part))
+        .findFirst()
+        .orElse(otherwise);
+  }
+
+  private RexNode extract(RexNode text, TimePattern.Part part) {
+    return calls.scalar(
+        "regexp_extract",
+        text,
+        Rex.constant(regex),
+        Rex.constant(requireNonNull(groups.get(part))));
+  }
+
+  private RexNode replace(RexNode text, String pattern, String replacement) {
+    return calls.scalar("regexp_replace", text, Rex.constant(pattern), Rex.constant(replacement));
+  }
+}

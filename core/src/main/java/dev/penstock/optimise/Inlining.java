@@ -1,0 +1,55 @@
+package dev.penstock.optimise;
+
+import dev.penstock.tree.Input;
+import dev.penstock.tree.Named;
+import dev.penstock.tree.Nodes;
+import dev.penstock.tree.Scan;
+import dev.penstock.tree.Tree;
+import java.util.ArrayDeque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.rel.RelNode;
+
+/**
+ * Puts a shared tree in the place of its scan when no statement reads it twice, so that rules can
+ * enter it.
+ */
+final class Inlining {
+  private final Set<Input> repeated = new HashSet<>();
+
+  Inlining(Tree tree) {
+    var statements = new ArrayDeque<RelNode>(List.of(tree.query()));
+    tree.checks().forEach(check -> statements.add(check.query()));
+    var staged = new HashSet<Input>();
+    while (!statements.isEmpty()) {
+      var seen = new HashSet<Input>();
+      var open = new ArrayDeque<>(List.of(statements.pop()));
+      while (!open.isEmpty()) {
+        RelNode node = open.pop();
+        open.addAll(node.getInputs());
+        if (!(node instanceof Scan scan)) {
+          continue;
+        }
+        Input input = scan.input();
+        if (!(input instanceof Input.Shared shared) || shared.keep() == Input.Shared.Keep.TABLE) {
+          statements.addAll(staged.add(input) ? input.trees() : List.of());
+        } else if (seen.add(input)) {
+          open.addAll(input.trees());
+        } else {
+          repeated.add(input);
+        }
+      }
+    }
+  }
+
+  RelNode apply(RelNode node) {
+    if (node instanceof Scan scan
+        && scan.input() instanceof Input.Shared shared
+        && shared.keep() == Input.Shared.Keep.IF_REPEATED
+        && !repeated.contains(shared)) {
+      return Nodes.pick(new Named(shared.name(), apply(shared.trees().get(0))), scan.columns());
+    }
+    return Nodes.mapInputs(node, this::apply);
+  }
+}

@@ -1,0 +1,332 @@
+package dev.penstock.print;
+
+import dev.penstock.program.Program;
+import dev.penstock.schema.Trait;
+import dev.penstock.sql.Sql;
+import dev.penstock.tree.Growth;
+import dev.penstock.tree.Named;
+import dev.penstock.tree.Nodes;
+import dev.penstock.tree.Rex;
+import dev.penstock.tree.Scan;
+import dev.penstock.type.Column;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.rel.logical.LogicalJoin;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.logical.LogicalSort;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.sql.SqlKind;
+
+/**
+ * The one place that decides where a new SELECT begins: when the meaning needs it, or when an
+ * expression would grow. Each method adds one node to the block of its input, wrapping that first
+ * if so.
+ */
+final class Blocks {
+  private final Workspace workspace;
+  private final SelectWriter writer;
+  private final Subqueries subqueries;
+  private final Inputs inputs;
+  private final Comparisons comparisons;
+
+  Blocks(Workspace workspace) {
+    this.workspace = workspace;
+    this.writer = new SelectWriter(workspace);
+    this.subqueries = new Subqueries(workspace, writer);
+    this.inputs = new Inputs(workspace, this, subqueries);
+    this.comparisons = new Comparisons(workspace.dialect(), workspace.options().nativeOrder());
+  }
+
+  /** Returns a whole statement. */
+  Program.Select select(RelNode node, List<String> names) {
+    Block block = of(node);
+    List<Column> types = Nodes.columns(node);
+    List<Column> columns =
+        IntStream.range(0, names.size())
+            .mapToObj(i -> new Column(names.get(i), types.get(i).type()))
+            .toList();
+    return new Program.Select(
+        workspace.dialect().statement(writer.statement(block, workspace.names().unique(names))),
+        columns);
+  }
+
+  Block of(RelNode node) {
+    if (node instanceof Scan scan) {
+      return inputs.read(scan);
+    } else if (node instanceof Named named) {
+      Block block = of(named.getInput());
+      block.flow = named.name();
+      return block;
+    } else if (node instanceof LogicalProject project) {
+      return project(of(project.getInput()), project.getProjects(), Nodes.names(project));
+    } else if (node instanceof LogicalFilter filter) {
+      return filter(of(filter.getInput()), filter);
+    } else if (node instanceof LogicalAggregate aggregate) {
+      return aggregate(of(aggregate.getInput()), aggregate);
+    } else if (node instanceof LogicalSort sort) {
+      return sort(of(sort.getInput()), sort);
+    } else if (node instanceof LogicalJoin join) {
+      return new Joins(workspace, this, subqueries, writer).join(join);
+    }
+    return setOperation((SetOp) node);
+  }
+
+  Expressions expressions(List<Sql> fields) {
+    return new Expressions(workspace, comparisons, fields);
+  }
+
+  Block project(Block input, List<RexNode> values, List<String> names) {
+    boolean windows = values.stream().anyMatch(RexOver::containsOver);
+    boolean same =
+        values.size() == input.columns.size()
+            && IntStream.range(0, values.size())
+                .allMatch(i -> values.get(i) instanceof RexInputRef field && field.getIndex() == i);
+    boolean afterRowsAreChosen = windows || values.stream().anyMatch(Rex::isFallible);
+    boolean nested = windows && (input.groupBy != null || reads(values, input, Sql.Content.WINDOW));
+    Block block =
+        (input.isCompound() && !same) || (afterRowsAreChosen && input.isLimited()) || nested
+            ? subqueries.wrap(input)
+            : input;
+    Printed printed = print(block, values);
+    printed.block.columns = printed.values;
+    printed.block.names = names;
+    return printed.block;
+  }
+
+  private record Printed(Block block, List<Sql> values) {}
+
+  /**
+   * Prints expressions over a block. Whatever they would repeat at length is computed below them
+   * first.
+   */
+  private Printed print(Block input, List<RexNode> original) {
+    Block block =
+        Growth.allows(original, field -> input.columns.get(field).size())
+            ? input
+            : subqueries.fence(input);
+    List<RexNode> values = original;
+    while (true) {
+      Expressions expressions = expressions(block.columns);
+      List<Sql> printed = values.stream().map(expressions::print).toList();
+      if (expressions.repeated().isEmpty()) {
+        printed.forEach(Expressions::requireBounded);
+        return new Printed(block, printed);
+      }
+      var below = new ArrayList<RexNode>();
+      var names = new ArrayList<>(block.names);
+      var replacements = new HashMap<RexNode, RexNode>();
+      for (Sql column : block.columns) {
+        below.add(Rex.field(below.size(), column.type()));
+      }
+      for (RexNode part : expressions.repeated()) {
+        if (!(part instanceof RexInputRef)) {
+          replacements.put(part, Rex.field(below.size(), Rex.type(part)));
+          below.add(part);
+          names.add("part");
+        }
+      }
+      block = subqueries.fence(project(block, below, names));
+      values = values.stream().map(value -> Rex.replace(value, replacements)).toList();
+    }
+  }
+
+  private Block filter(Block input, LogicalFilter filter) {
+    List<RexNode> terms = RelOptUtil.conjunctions(filter.getCondition());
+    int width = input.columns.size();
+    boolean closed = input.isCompound() || input.isLimited() || input.holds(Sql.Content.WINDOW);
+    Printed printed =
+        print(
+            closed || (reads(terms, input, Sql.Content.FALLIBLE) && input.isFiltered())
+                ? subqueries.wrap(input)
+                : input,
+            terms);
+    Block block = printed.block;
+    (block.groupBy == null ? block.where : block.having).addAll(printed.values);
+    var columns = new ArrayList<>(block.columns.subList(0, width));
+    for (RexNode term : terms) {
+      if (term.isA(SqlKind.IS_NOT_NULL)
+          || term.isA(SqlKind.ORDER_COMPARISON)
+          || term.isA(SqlKind.EQUALS)) {
+        ((RexCall) term)
+            .getOperands().stream()
+                .filter(RexInputRef.class::isInstance)
+                .map(field -> ((RexInputRef) field).getIndex())
+                .forEach(field -> columns.set(field, columns.get(field).with(Trait.NOT_NULL)));
+      }
+    }
+    block.columns = columns;
+    block.names = block.names.subList(0, width);
+    return block;
+  }
+
+  /**
+   * Computed keys are projected first: engines do not recognise a repeated expression with a
+   * parameter.
+   */
+  private Block aggregate(Block input, LogicalAggregate aggregate) {
+    List<Integer> keys = aggregate.getGroupSet().asList();
+    boolean computedKey =
+        keys.stream()
+            .anyMatch(key -> !(input.columns.get(key).part() instanceof FromItem.ColumnRef));
+    List<RexNode> read =
+        aggregate.getAggCallList().stream()
+            .flatMap(call -> call.getArgList().stream())
+            .map(field -> Rex.field(aggregate.getInput(), field))
+            .toList();
+    Block block =
+        !Growth.allows(read, field -> input.columns.get(field).size())
+            ? subqueries.fence(input)
+            : !input.isRowWise() || computedKey ? subqueries.wrap(input) : input;
+    Expressions expressions = expressions(block.columns);
+    List<Sql> keyColumns = keys.stream().map(block.columns::get).toList();
+    block.groupBy = comparisons.groupKeys(keyColumns);
+    block.columns =
+        Stream.concat(
+                keyColumns.stream(),
+                aggregate.getAggCallList().stream().map(expressions::aggregate))
+            .toList();
+    block.names = Nodes.names(aggregate);
+    block.rows = keys.isEmpty() ? 1 : block.rows;
+    block.flow = null;
+    return block;
+  }
+
+  private Block sort(Block input, LogicalSort sort) {
+    List<RelFieldCollation> keys = sort.getCollation().getFieldCollations();
+    boolean limits = sort.fetch != null || sort.offset != null;
+    if (input.isLimited() && !limits && isSortedBy(input, keys)) {
+      return input;
+    }
+    Block block = input.isCompound() || input.isLimited() ? subqueries.wrap(input) : input;
+    Expressions expressions = expressions(block.columns);
+    block.order = expressions.orderings(keys);
+    block.order.forEach(this::noteLostIndex);
+    block.limit = sort.fetch == null ? null : expressions.rowCount(sort.fetch);
+    block.offset = sort.offset == null ? null : expressions.rowCount(sort.offset);
+    Optional.ofNullable(sort.fetch)
+        .flatMap(Rex::value)
+        .map(Long.class::cast)
+        .ifPresent(
+            rows -> {
+              block.rows = rows;
+              block.few |= rows <= Block.FEW_ROWS;
+            });
+    return block;
+  }
+
+  private boolean isSortedBy(Block block, List<RelFieldCollation> keys) {
+    List<Block.Ordering> wanted = expressions(block.columns).orderings(keys);
+    return wanted.size() == block.order.size()
+        && IntStream.range(0, wanted.size())
+            .allMatch(
+                i -> {
+                  Block.Ordering a = wanted.get(i);
+                  Block.Ordering b = block.order.get(i);
+                  return a.value().part() == b.value().part()
+                      && a.descending() == b.descending()
+                      && Objects.equals(a.nullsFirst(), b.nullsFirst())
+                      && (a.key().part() == a.value().part())
+                          == (b.key().part() == b.value().part());
+                });
+  }
+
+  private void noteLostIndex(Block.Ordering ordering) {
+    boolean collated = ordering.key().part() != ordering.value().part();
+    if (collated || ordering.nullsFirst() != null) {
+      FromItem.ColumnRef.of(ordering.value())
+          .ifPresent(
+              column ->
+                  column
+                      .index()
+                      .ifPresent(
+                          index ->
+                              workspace.note(
+                                  "Sorting "
+                                      + column.name()
+                                      + (collated
+                                          ? " by code point"
+                                          : " with its NULLs "
+                                              + (Boolean.TRUE.equals(ordering.nullsFirst())
+                                                  ? "first"
+                                                  : "last"))
+                                      + " cannot use the index "
+                                      + index.name()
+                                      + ". To use the database's own order, add native to the sort"
+                                      + " key.")));
+    }
+  }
+
+  private Block setOperation(SetOp node) {
+    var block = new Block();
+    block.setOperation = node.kind;
+    for (RelNode input : node.getInputs()) {
+      Block branch = of(input);
+      block.branches.add(
+          branch.isCompound() || branch.isLimited() || branch.holds(Sql.Content.FALLIBLE)
+              ? subqueries.wrap(branch)
+              : branch);
+    }
+    int width = Nodes.width(node);
+    block.names = Nodes.names(node);
+    block.columns =
+        IntStream.range(0, width)
+            .mapToObj(
+                i ->
+                    combined(block.branches.stream().map(branch -> branch.columns.get(i)).toList()))
+            .toList();
+    List<Integer> loose =
+        IntStream.range(0, width)
+            .filter(i -> node.kind != SqlKind.UNION && block.columns.get(i).is(Trait.LOOSE))
+            .boxed()
+            .toList();
+    if (loose.isEmpty()) {
+      return block;
+    }
+    // Rows must be identical, so the exact form of loose text is compared too, and dropped after.
+    for (Block part : Stream.concat(block.branches.stream(), Stream.of(block)).toList()) {
+      part.columns =
+          Stream.concat(
+                  part.columns.stream(),
+                  loose.stream().map(i -> comparisons.key(part.columns.get(i))))
+              .toList();
+    }
+    block.names = Stream.concat(block.names.stream(), loose.stream().map(i -> "exact")).toList();
+    return project(block, Rex.fields(node), Nodes.names(node));
+  }
+
+  /** Returns a stand-in with what is known of a column that comes from all these. */
+  private static Sql combined(List<Sql> sources) {
+    Set<Trait> traits = EnumSet.noneOf(Trait.class);
+    for (Trait trait : Trait.values()) {
+      boolean spreads = trait == Trait.LOOSE || trait == Trait.COLLATED;
+      if (spreads
+          ? sources.stream().anyMatch(source -> source.is(trait))
+          : sources.stream().allMatch(source -> source.is(trait))) {
+        traits.add(trait);
+      }
+    }
+    return Sql.keyword("").typed(sources.get(0).type()).withTraits(traits);
+  }
+
+  static boolean reads(List<RexNode> values, Block block, Sql.Content content) {
+    return block.holds(content)
+        && RelOptUtil.InputFinder.bits(values, null).asList().stream()
+            .anyMatch(field -> block.columns.get(field).holds(content));
+  }
+}

@@ -1,0 +1,172 @@
+package dev.penstock.print;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.dialect.Dialect;
+import dev.penstock.schema.Trait;
+import dev.penstock.sql.Arguments;
+import dev.penstock.sql.Parameter;
+import dev.penstock.sql.Parts;
+import dev.penstock.sql.Precedence;
+import dev.penstock.sql.Sql;
+import dev.penstock.tree.OrderKey;
+import dev.penstock.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlKind;
+import org.jooq.QueryPart;
+import org.jspecify.annotations.Nullable;
+
+/** Compares and orders values as Penstock defines it, with no more SQL than the operands need. */
+public final class Comparisons {
+  private final Dialect dialect;
+  private final boolean nativeOrder;
+
+  /** Compares on one database; with {@code nativeOrder}, ranges of text use its collation. */
+  public Comparisons(Dialect dialect, boolean nativeOrder) {
+    this.dialect = dialect;
+    this.nativeOrder = nativeOrder;
+  }
+
+  /** Returns a comparison of two values of one kind. */
+  public Sql compare(SqlKind kind, Sql a, Sql b) {
+    return switch (kind) {
+      case EQUALS -> indexable(List.of(a, b), both -> infix(both, "="));
+      case NOT_EQUALS -> infix(exact(List.of(a, b)), "<>");
+      case IS_DISTINCT_FROM ->
+          Sql.of(Type.BOOLEAN, "not {0}", compare(SqlKind.IS_NOT_DISTINCT_FROM, a, b));
+      case IS_NOT_DISTINCT_FROM ->
+          a.is(Trait.NOT_NULL) && b.is(Trait.NOT_NULL)
+              ? compare(SqlKind.EQUALS, a, b)
+              : dialect.call("not_distinct(any, any)", exact(List.of(a, b)).toArray(Sql[]::new));
+      default -> infix(nativeOrder ? List.of(a, b) : List.of(key(a), key(b)), kind.sql);
+    };
+  }
+
+  /** Returns equality under which NULLs match, in a form that the engine can join on. */
+  Sql nullSafeKey(Sql a, Sql b) {
+    return a.is(Trait.NOT_NULL) || b.is(Trait.NOT_NULL)
+        ? compare(SqlKind.EQUALS, a, b)
+        : indexable(
+            List.of(a, b),
+            both -> dialect.call("null_safe_key(any, any)", both.get(0), both.get(1)));
+  }
+
+  Sql in(List<Sql> operands) {
+    return indexable(
+        operands,
+        all ->
+            Sql.infix(
+                Type.BOOLEAN,
+                "in",
+                Precedence.COMPARISON,
+                List.of(
+                    all.get(0),
+                    Sql.of(
+                        Type.BOOLEAN,
+                        "({0})",
+                        Sql.list(
+                            ", ",
+                            all.stream().skip(1).map(item -> item.beside(all.get(0))).toList())))));
+  }
+
+  Sql inList(Sql value, Parameter list) {
+    Sql stored = listTest(value.stored(), list, false);
+    boolean text = value.type().is(Type.Kind.TEXT);
+    Sql exact =
+        value.is(Trait.LOOSE) ? listTest(key(value), list, true) : listTest(value, list, false);
+    return text && (value.is(Trait.LOOSE) || value.isConverted())
+        ? Sql.infix(Type.BOOLEAN, "and", Precedence.AND, List.of(stored, exact))
+        : exact;
+  }
+
+  private Sql listTest(Sql value, Parameter list, boolean byKey) {
+    UnaryOperator<Sql> element = byKey ? this::key : UnaryOperator.identity();
+    QueryPart part =
+        Parts.late(
+            rendering -> {
+              Arguments arguments = rendering.scope().arguments();
+              if (!arguments.has(list.name())) {
+                return Sql.of(
+                        Type.BOOLEAN,
+                        "{0} in ({1})",
+                        value,
+                        Sql.atom(Parts.parameter(list), list.type()))
+                    .part();
+              }
+              List<@Nullable Object> values =
+                  new ArrayList<>((List<?>) requireNonNull(arguments.get(list)));
+              return values.isEmpty()
+                  ? Sql.keyword("false").part()
+                  : dialect.syntax().inList(value, values, list.type(), element).part();
+            });
+    return Sql.composed(part, Type.BOOLEAN, Precedence.COMPARISON, List.of(value), 2)
+        .holding(Sql.Content.PARAMETER);
+  }
+
+  /**
+   * Returns what to group or partition by: each value, and its exact form where equality is loose.
+   */
+  List<Sql> groupKeys(List<Sql> values) {
+    return Stream.concat(
+            values.stream(), values.stream().filter(value -> value.is(Trait.LOOSE)).map(this::key))
+        .toList();
+  }
+
+  /** Returns a value that orders by code point if it is text. */
+  Sql key(Sql value) {
+    return value.type().is(Type.Kind.TEXT) ? dialect.call("text_key(text)", value) : value;
+  }
+
+  /**
+   * Leaves out the NULL order where there is no NULL, or where the engine's own is the wanted one.
+   */
+  Block.Ordering ordering(Sql value, boolean descending, OrderKey.Nulls nulls) {
+    if (nulls == OrderKey.Nulls.NATIVE) {
+      return new Block.Ordering(value.stored(), value.stored(), descending, null);
+    }
+    boolean first = nulls == OrderKey.Nulls.FIRST;
+    boolean natural =
+        value.is(Trait.NOT_NULL)
+            || dialect.syntax().putsNullsFirst(descending).equals(Optional.of(first));
+    return new Block.Ordering(value, key(value), descending, natural ? null : first);
+  }
+
+  /** Tests stored text in the engine's way, which its index serves, and then exactly. */
+  private Sql indexable(List<Sql> operands, Function<List<Sql>, Sql> test) {
+    Sql exact = test.apply(exact(operands));
+    boolean inexact =
+        operands.get(0).type().is(Type.Kind.TEXT)
+            && operands.stream().anyMatch(value -> value.is(Trait.LOOSE) || value.isConverted());
+    return !inexact || collationsClash(operands)
+        ? exact
+        : Sql.infix(
+            Type.BOOLEAN,
+            "and",
+            Precedence.AND,
+            List.of(test.apply(operands.stream().map(Sql::stored).toList()), exact));
+  }
+
+  private List<Sql> exact(List<Sql> operands) {
+    return collationsClash(operands) || operands.stream().anyMatch(value -> value.is(Trait.LOOSE))
+        ? operands.stream().map(this::key).toList()
+        : operands;
+  }
+
+  private static boolean collationsClash(List<Sql> operands) {
+    return operands.stream().filter(value -> value.stored().is(Trait.COLLATED)).count() > 1
+        && !operands.stream().allMatch(value -> value.stored().is(Trait.CODE_POINT_ORDER));
+  }
+
+  private static Sql infix(List<Sql> both, String operator) {
+    return Sql.infix(
+        Type.BOOLEAN,
+        operator,
+        Precedence.COMPARISON,
+        List.of(both.get(0).beside(both.get(1)), both.get(1).beside(both.get(0))));
+  }
+}

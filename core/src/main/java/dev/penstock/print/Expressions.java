@@ -1,0 +1,270 @@
+package dev.penstock.print;
+
+import dev.penstock.dialect.Dialect;
+import dev.penstock.error.PlanException;
+import dev.penstock.function.Call;
+import dev.penstock.function.Overload;
+import dev.penstock.schema.Trait;
+import dev.penstock.sql.Parameter;
+import dev.penstock.sql.Parts;
+import dev.penstock.sql.Precedence;
+import dev.penstock.sql.Sql;
+import dev.penstock.tree.Growth;
+import dev.penstock.tree.Nodes;
+import dev.penstock.tree.OrderKey;
+import dev.penstock.tree.Rex;
+import dev.penstock.type.Type;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexWindow;
+import org.apache.calcite.rex.RexWindowBound;
+import org.apache.calcite.sql.SqlKind;
+
+/** Prints expressions over the columns of a block. */
+final class Expressions {
+  private static final int LARGEST = 2_000_000;
+  private static final int PROBE = 100_000;
+
+  private final Dialect dialect;
+  private final Comparisons comparisons;
+  private final List<Sql> fields;
+  private final Set<RexNode> repeated = new LinkedHashSet<>();
+  private int repeats;
+
+  Expressions(Workspace workspace, Comparisons comparisons, List<Sql> fields) {
+    this.dialect = workspace.dialect();
+    this.comparisons = comparisons;
+    this.fields = fields;
+  }
+
+  /** Returns the innermost large operands that a translation has printed more than once. */
+  Set<RexNode> repeated() {
+    return repeated;
+  }
+
+  static Sql requireBounded(Sql sql) {
+    if (sql.size() > LARGEST) {
+      throw new PlanException(
+          "an expression would print as too much SQL. Split it into several derived columns.");
+    }
+    return sql;
+  }
+
+  Sql print(RexNode node) {
+    if (node instanceof RexInputRef field) {
+      return fields.get(field.getIndex());
+    }
+    Type type = Rex.type(node);
+    return computed(
+        Rex.asConstant(node)
+            .map(constant -> dialect.literal(constant.value(), type))
+            .or(
+                () ->
+                    Rex.asParameter(node)
+                        .map(
+                            parameter ->
+                                dialect.syntax().placeholder(Parts.parameter(parameter), type)))
+            .orElseGet(() -> call((RexCall) node)));
+  }
+
+  /** Returns a limit or an offset, which needs no cast. */
+  Sql rowCount(RexNode count) {
+    return print(count).beside(Sql.keyword(""));
+  }
+
+  Sql nullSafeKey(RexCall equality) {
+    return comparisons.nullSafeKey(
+        print(equality.getOperands().get(0)), print(equality.getOperands().get(1)));
+  }
+
+  /** A constant orders nothing, and in ORDER BY a number would be taken for a position. */
+  List<Block.Ordering> orderings(List<RelFieldCollation> keys) {
+    return keys.stream()
+        .filter(key -> fields.get(key.getFieldIndex()).constant().isEmpty())
+        .map(
+            key ->
+                ordering(
+                    OrderKey.of(
+                        key,
+                        Rex.field(key.getFieldIndex(), fields.get(key.getFieldIndex()).type()))))
+        .toList();
+  }
+
+  Sql aggregate(AggregateCall call) {
+    List<Block.Ordering> order = orderings(call.getCollation().getFieldCollations());
+    Sql filter =
+        call.hasFilter()
+            ? Sql.of(Type.BOOLEAN, " filter (where {0})", fields.get(call.filterArg))
+                .ranked(Precedence.ATOM)
+            : null;
+    var clauses =
+        new Call.Clauses(call.isDistinct(), order.isEmpty() ? null : sortKeys(order), filter);
+    return computed(
+            dialect.translate(
+                Rex.overload(call.getAggregation()),
+                Nodes.type(call),
+                call.getArgList().stream().map(fields::get).toList(),
+                clauses))
+        .holding(Sql.Content.AGGREGATE);
+  }
+
+  private Sql computed(Sql sql) {
+    Sql marked = sql;
+    if (sql.type().is(Type.Kind.TEXT) && !sql.is(Trait.COLLATED)) {
+      for (Trait trait : dialect.syntax().computedText()) {
+        marked = marked.with(trait);
+      }
+    }
+    return marked;
+  }
+
+  private Sql call(RexCall call) {
+    List<RexNode> operands = call.getOperands();
+    Optional<Parameter> list =
+        Rex.isIn(call)
+            ? Rex.asParameter(operands.get(1)).filter(use -> use.use() == Parameter.Use.LIST)
+            : Optional.empty();
+    if (list.isPresent()) {
+      return comparisons.inList(print(operands.get(0)), list.get());
+    }
+    int repeatsBefore = repeats;
+    List<Sql> arguments = operands.stream().map(this::print).toList();
+    Function<List<Sql>, Sql> translation = translation(call);
+    Sql sql = translation.apply(arguments);
+    boolean innermost = repeats == repeatsBefore;
+    for (int i = 0; innermost && i < arguments.size(); i++) {
+      if (arguments.get(i).size() > Growth.REPEATED
+          && sql.size() > 2 * arguments.get(i).size()
+          && isMovable(operands.get(i))) {
+        var probe = new ArrayList<>(arguments);
+        probe.set(i, arguments.get(i).withSize(arguments.get(i).size() + PROBE));
+        if (translation.apply(probe).size() - sql.size() > PROBE) {
+          repeated.add(operands.get(i));
+          repeats++;
+        }
+      }
+    }
+    return sql;
+  }
+
+  /** A cast that can fail must stay inside any CASE that guards it. */
+  private static boolean isMovable(RexNode operand) {
+    return !Rex.isFallible(operand) && Rex.asConstant(operand).isEmpty();
+  }
+
+  private Function<List<Sql>, Sql> translation(RexCall call) {
+    Type type = Rex.type(call);
+    Optional<Overload> function = Rex.overload(call);
+    if (call instanceof RexOver over) {
+      var clauses = new Call.Clauses(false, null, over(over));
+      return arguments ->
+          dialect
+              .translate(function.orElseThrow(), type, arguments, clauses)
+              .holding(Sql.Content.WINDOW);
+    } else if (function.isPresent()) {
+      return arguments -> {
+        Sql sql = dialect.translate(function.get(), type, arguments, Call.Clauses.NONE);
+        return function.get().signature().equals(Rex.OR_FAIL)
+            ? sql.holding(Sql.Content.FALLIBLE)
+            : sql;
+      };
+    } else if (Rex.isIn(call)) {
+      return comparisons::in;
+    }
+    SqlKind kind = call.getKind();
+    return switch (kind) {
+      case AND -> arguments -> Sql.infix(type, "and", Precedence.AND, arguments);
+      case OR -> arguments -> Sql.infix(type, "or", Precedence.OR, arguments);
+      case NOT -> arguments -> Sql.of(type, "not {0}", arguments.get(0));
+      case CASE -> arguments -> cases(call, arguments);
+      case IS_NULL, IS_NOT_NULL, IS_TRUE, IS_NOT_TRUE, IS_FALSE, IS_NOT_FALSE ->
+          arguments -> dialect.call(kind.lowerName + "(any)", arguments.get(0));
+      default -> arguments -> comparisons.compare(kind, arguments.get(0), arguments.get(1));
+    };
+  }
+
+  private static Sql cases(RexCall call, List<Sql> operands) {
+    int last = operands.size() - 1;
+    Sql branches =
+        Sql.list(
+            " when ",
+            IntStream.range(0, last / 2)
+                .mapToObj(i -> Sql.list(" then ", operands.subList(2 * i, 2 * i + 2)))
+                .toList());
+    boolean otherwiseNull =
+        Rex.asConstant(call.getOperands().get(last))
+            .filter(constant -> constant.value() == null)
+            .isPresent();
+    return otherwiseNull
+        ? Sql.of(Rex.type(call), "case when {0} end", branches)
+        : Sql.of(Rex.type(call), "case when {0} else {1} end", branches, operands.get(last));
+  }
+
+  private Sql over(RexOver over) {
+    RexWindow window = over.getWindow();
+    var clauses = new ArrayList<Sql>();
+    if (!window.partitionKeys.isEmpty()) {
+      clauses.add(
+          Sql.of(
+              Type.UNKNOWN,
+              "partition by {0}",
+              Sql.list(
+                  ", ",
+                  comparisons.groupKeys(window.partitionKeys.stream().map(this::print).toList()))));
+    }
+    boolean ordered = !window.orderKeys.isEmpty();
+    if (ordered) {
+      clauses.add(
+          Sql.of(
+              Type.UNKNOWN,
+              "order by {0}",
+              sortKeys(window.orderKeys.stream().map(OrderKey::of).map(this::ordering).toList())));
+    }
+    RexWindowBound to = window.getUpperBound();
+    boolean implied =
+        !window.isRows()
+            && window.getLowerBound().isUnboundedPreceding()
+            && (ordered ? to.isCurrentRow() : to.isUnboundedFollowing());
+    if (!implied) {
+      clauses.add(
+          Sql.keyword(
+              (window.isRows() ? "rows" : "range")
+                  + " between "
+                  + bound(window.getLowerBound())
+                  + " and "
+                  + bound(to)));
+    }
+    return Sql.of(Type.BOOLEAN, " over ({0})", Sql.list(" ", clauses)).ranked(Precedence.ATOM);
+  }
+
+  private static String bound(RexWindowBound bound) {
+    RexNode offset = bound.getOffset();
+    return bound.isCurrentRow()
+        ? "current row"
+        : (offset == null ? "unbounded" : Rex.value(offset).orElseThrow())
+            + (bound.isPreceding() ? " preceding" : " following");
+  }
+
+  private Block.Ordering ordering(OrderKey key) {
+    return comparisons.ordering(print(key.value()), key.descending(), key.nulls());
+  }
+
+  private Sql sortKeys(List<Block.Ordering> order) {
+    return Sql.list(
+        ", ",
+        order.stream()
+            .map(key -> dialect.syntax().sortKey(key.key(), key.descending(), key.nullsFirst()))
+            .toList());
+  }
+}

@@ -1,0 +1,88 @@
+package dev.penstock.print;
+
+import dev.penstock.dialect.Syntax;
+import dev.penstock.schema.Table;
+import dev.penstock.sql.Parts;
+import dev.penstock.sql.Sql;
+import java.util.Optional;
+import org.jooq.Context;
+import org.jooq.impl.CustomQueryPart;
+import org.jooq.impl.DSL;
+
+/** One use of a {@link Rowset} in one SELECT. Its alias is settled when that SELECT is complete. */
+final class FromItem {
+  private final Rowset source;
+  private String alias;
+  private boolean qualified;
+
+  FromItem(Rowset source) {
+    this.source = source;
+    this.alias = source.label();
+  }
+
+  /** A column of an item. It is qualified only if its SELECT needs that. */
+  static final class ColumnRef extends CustomQueryPart {
+    private static final long serialVersionUID = 1L;
+
+    final transient FromItem item;
+    final int position;
+
+    private ColumnRef(FromItem item, int position) {
+      this.item = item;
+      this.position = position;
+    }
+
+    /** Returns the column that an expression is, even if it is converted on reading. */
+    static Optional<ColumnRef> of(Sql sql) {
+      return sql.stored().part() instanceof ColumnRef column
+          ? Optional.of(column)
+          : Optional.empty();
+    }
+
+    String name() {
+      return item.source.names().get(position);
+    }
+
+    Optional<Table.Index> index() {
+      return Optional.ofNullable(item.source.table())
+          .flatMap(table -> table.indexStartingWith(position));
+    }
+
+    @Override
+    public void accept(Context<?> context) {
+      if (item.qualified) {
+        context.visit(DSL.name(item.alias)).sql('.');
+      }
+      context.visit(DSL.name(name()));
+    }
+  }
+
+  Rowset source() {
+    return source;
+  }
+
+  Sql column(int position, Syntax syntax) {
+    Rowset.Shape shape = source.shapes().get(position);
+    return syntax.read(
+        Sql.atom(new ColumnRef(this, position), shape.type())
+            .withTraits(shape.traits())
+            .holding(Sql.Content.COLUMN));
+  }
+
+  void settle(String uniqueAlias, boolean qualify) {
+    alias = uniqueAlias;
+    qualified = qualify;
+  }
+
+  org.jooq.Table<?> table() {
+    return DSL.table(
+        "{0}",
+        Parts.of(
+            (context, rendering) -> {
+              context.visit(source.part());
+              if (!source.namesItself() || !alias.equals(source.label())) {
+                context.sql(" as ").visit(DSL.name(alias));
+              }
+            }));
+  }
+}

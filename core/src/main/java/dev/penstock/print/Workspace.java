@@ -1,0 +1,107 @@
+package dev.penstock.print;
+
+import dev.penstock.dialect.Dialect;
+import dev.penstock.dialect.Syntax;
+import dev.penstock.program.Setup;
+import dev.penstock.tree.Input;
+import dev.penstock.tree.Tree;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/** What all statements of one program share while they are printed. */
+final class Workspace {
+  private static final Pattern WORD = Pattern.compile("[\\p{L}\\d_]+");
+
+  /** Leaves room for the suffix that each run adds. */
+  private static final int LONGEST_TEMPORARY_NAME = 44;
+
+  private final Tree tree;
+  private final Printer.Options options;
+  private final Names subqueryNames;
+  private final Names temporaryNames = new Names(LONGEST_TEMPORARY_NAME);
+  private final List<Supplier<Setup>> setup = new ArrayList<>();
+  private final Set<String> notes = new LinkedHashSet<>();
+  private boolean joins;
+
+  Workspace(Tree tree, Printer.Options options) {
+    this.tree = tree;
+    this.options = options;
+    this.subqueryNames = names();
+
+    // A CTE would hide a table of its name.
+    for (Input input : tree.inputs()) {
+      if (input instanceof Input.Stored stored) {
+        stored
+            .query()
+            .map(sql -> WORD.matcher(sql).results().map(MatchResult::group).toList())
+            .orElse(stored.table().sqlName())
+            .forEach(subqueryNames::reserve);
+      }
+    }
+  }
+
+  Tree tree() {
+    return tree;
+  }
+
+  Printer.Options options() {
+    return options;
+  }
+
+  Dialect dialect() {
+    return options.dialect();
+  }
+
+  Syntax syntax() {
+    return options.dialect().syntax();
+  }
+
+  Names names() {
+    return new Names(options.dialect().syntax().longestName());
+  }
+
+  /** Returns names for the columns of something that may become a table. */
+  Names columnNames() {
+    Names names = names();
+    syntax().reservedColumns().forEach(names::reserve);
+    return names;
+  }
+
+  String subqueryName(String wanted) {
+    return subqueryNames.unique(wanted);
+  }
+
+  String temporaryName(String wanted) {
+    return temporaryNames.unique("penstock_" + wanted);
+  }
+
+  /** Adds a step that is made last, since later joins may still ask its table for an index. */
+  void add(Supplier<Setup> step) {
+    setup.add(step);
+  }
+
+  List<Setup> setup() {
+    return setup.stream().map(Supplier::get).toList();
+  }
+
+  void note(String note) {
+    notes.add(note);
+  }
+
+  List<String> notes() {
+    return List.copyOf(notes);
+  }
+
+  void noteJoin() {
+    joins = true;
+  }
+
+  boolean hasJoins() {
+    return joins;
+  }
+}

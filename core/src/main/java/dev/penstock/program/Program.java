@@ -1,0 +1,30 @@
+package dev.penstock.program;
+
+import dev.penstock.sql.SqlStatement;
+import dev.penstock.type.Column;
+import java.util.List;
+
+/**
+ * Statements for one engine.
+ *
+ * @param setup what runs before the query, in order
+ * @param query gives the result
+ * @param notes what a reader of {@code explain} should know
+ */
+public record Program(List<Setup> setup, Select query, List<String> notes) {
+  /** A statement that gives rows, and their columns. */
+  public record Select(SqlStatement statement, List<Column> columns) {}
+
+  /** Returns whether it creates a temporary table. */
+  public boolean usesTemporaryTables() {
+    return setup.stream()
+        .anyMatch(step -> step instanceof Setup.Load || step instanceof Setup.Stage);
+  }
+
+  /** Returns whether more than one statement reads the database, so that they need one snapshot. */
+  public boolean readsRepeatedly() {
+    return setup.stream()
+        .anyMatch(
+            step -> !(step instanceof Setup.Supplying supplying) || !supplying.queries().isEmpty());
+  }
+}

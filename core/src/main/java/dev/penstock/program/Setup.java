@@ -1,0 +1,38 @@
+package dev.penstock.program;
+
+import dev.penstock.dialect.TempTable;
+import dev.penstock.sql.SqlStatement;
+import dev.penstock.tree.Check;
+import dev.penstock.tree.Supply;
+import java.util.List;
+
+/** Something that runs before the query. */
+public sealed interface Setup {
+  /** Runs a query of at most one row, and hands that row to its check. */
+  record Verify(Check check, Program.Select query) implements Setup {}
+
+  /** Fills a temporary table from a query, inside the database. */
+  record Stage(String reason, TempTable table, SqlStatement insert) implements Setup {}
+
+  /** Brings rows from Java. */
+  sealed interface Supplying extends Setup {
+    /** Returns where the rows come from. */
+    Supply supply();
+
+    /** Returns the supply's queries, printed. */
+    List<Program.Select> queries();
+
+    /** Returns the positions of the columns that the supplier must give. */
+    List<Integer> columns();
+  }
+
+  /** Fills a temporary table from Java. */
+  record Load(Supply supply, List<Program.Select> queries, List<Integer> columns, TempTable table)
+      implements Supplying {}
+
+  /**
+   * Collects rows that later statements bind as values, under a name and with their numbers last.
+   */
+  record Gather(Supply supply, List<Program.Select> queries, List<Integer> columns, String name)
+      implements Supplying {}
+}

@@ -1,0 +1,37 @@
+package dev.penstock.resolve;
+
+import dev.penstock.tree.Rex;
+import dev.penstock.type.Column;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column that a step is about to give.
+ *
+ * @param name its name
+ * @param value its value, over the fields of the step's node
+ * @param mark the original text of cells that a cast could not convert, if it has such a mark
+ * @param doubt why a file's column was left as text, if that was for an ambiguity
+ */
+public record Output(String name, RexNode value, @Nullable RexNode mark, @Nullable String doubt) {
+  /** Returns a plain column. */
+  public static Output of(String name, RexNode value) {
+    return new Output(name, value, null, null);
+  }
+
+  /** Returns this under another name. */
+  public Output named(String other) {
+    return new Output(other, value, mark, doubt);
+  }
+
+  /** Returns this with its value and its mark changed in the same way. */
+  public Output map(UnaryOperator<RexNode> change) {
+    return new Output(name, change.apply(value), mark == null ? null : change.apply(mark), doubt);
+  }
+
+  /** Returns its name and type. */
+  public Column column() {
+    return new Column(name, Rex.type(value));
+  }
+}

@@ -1,0 +1,32 @@
+package dev.penstock.run;
+
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Stops the calls that were given it, from any thread. Once cancelled, it stays so. */
+public final class Cancellation {
+  private final Set<Runnable> running = ConcurrentHashMap.newKeySet();
+  private volatile boolean cancelled;
+
+  /** Tells the database to stop. Each call then throws a DatabaseException with state 57014. */
+  public void cancel() {
+    cancelled = true;
+    running.forEach(Runnable::run);
+  }
+
+  /** Returns whether {@link #cancel} has been called. */
+  public boolean isCancelled() {
+    return cancelled;
+  }
+
+  void add(Runnable stop) {
+    running.add(stop);
+    if (cancelled) {
+      stop.run();
+    }
+  }
+
+  void remove(Runnable stop) {
+    running.remove(stop);
+  }
+}

@@ -1,0 +1,31 @@
+package dev.penstock.run;
+
+import dev.penstock.dialect.Dialect;
+import dev.penstock.error.DatabaseException;
+import dev.penstock.error.PlanException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A database that programs run on.
+ *
+ * @param dialect what Penstock knows of it
+ * @param connections where connections come from; null when offline
+ * @param listener hears what runs
+ */
+public record Database(Dialect dialect, @Nullable Connections connections, Listener listener) {
+  /** Returns a connection, which the caller must close. */
+  public Connection connect() {
+    if (connections == null) {
+      throw new PlanException(
+          "this needs a database, and there is only a schema. Give a database URL.");
+    }
+    return connections.get();
+  }
+
+  /** Returns the exception for what the database said. */
+  public DatabaseException failure(String before, SQLException error) {
+    return new DatabaseException(before + dialect.driver().describe(error), error);
+  }
+}

@@ -1,0 +1,338 @@
+package dev.penstock.run;
+
+import dev.penstock.compile.Compiled;
+import dev.penstock.dialect.Driver;
+import dev.penstock.dialect.Feature;
+import dev.penstock.dialect.TempTable;
+import dev.penstock.error.DatabaseException;
+import dev.penstock.program.Program;
+import dev.penstock.program.Setup;
+import dev.penstock.sql.Bound;
+import dev.penstock.sql.Parameter;
+import dev.penstock.sql.Placeholder;
+import dev.penstock.sql.Rendering;
+import dev.penstock.sql.SqlStatement;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import org.jooq.QueryPart;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One call on one connection. It leaves the connection as it found it, whatever happens. */
+public final class Session {
+  private static final Logger LOG = LoggerFactory.getLogger("dev.penstock.sql");
+  private static final AtomicLong RUNS = new AtomicLong();
+  private static final int FETCH_SIZE = 5000;
+
+  private final Database database;
+  private final Driver driver;
+  private final Connection connection;
+  private final boolean borrowed;
+  private final Stopper stopper;
+  private final Rendering.Scope scope;
+  private final List<TempTable> created = new ArrayList<>();
+  private final long start = System.nanoTime();
+  private @Nullable Transaction transaction;
+  private String place = "";
+  private boolean rowsHandedOver;
+  private long loadNanos;
+  private long rows;
+  private long stagedRows;
+
+  /** What a call does with its session. */
+  public interface Work<R extends @Nullable Object> {
+    /** Does it. */
+    R with(Session session) throws SQLException;
+  }
+
+  private Session(Database database, Request request, Connection connection) {
+    this.database = database;
+    this.driver = database.dialect().driver();
+    this.connection = connection;
+    this.borrowed = request.connection() == null;
+    this.stopper = new Stopper(connection, driver, request);
+    this.scope =
+        new Rendering.Scope(
+            request.arguments(),
+            "_" + Long.toString(RUNS.incrementAndGet(), Character.MAX_RADIX),
+            new HashMap<>());
+  }
+
+  /**
+   * Does some work and cleans up after it.
+   *
+   * @param blame says where an error came from when no set-up step was running
+   */
+  public static <R extends @Nullable Object> R call(
+      Database database, Request request, Function<SQLException, String> blame, Work<R> work) {
+    var session =
+        new Session(
+            database,
+            request,
+            request.connection() != null ? request.connection() : database.connect());
+    SQLException error;
+    try {
+      R result = work.with(session);
+      session.end(true);
+      return result;
+    } catch (SQLException e) {
+      error = e;
+    } catch (Driver.Failure e) {
+      error = e.unwrap();
+    } catch (RuntimeException | Error e) {
+      // The caller's own statements between rows ran under autocommit, as far as the caller knows.
+      session.endQuietly(session.rowsHandedOver, e);
+      throw e;
+    }
+    session.endQuietly(false, error);
+    Optional<String> stopped = session.stopper.reason();
+    throw stopped.isPresent()
+        ? new DatabaseException(
+            stopped.get(), new SQLException(stopped.get(), DatabaseException.CANCELLED, error))
+        : database.failure(
+            session.place.isEmpty() ? blame.apply(error) : session.place + ": ", error);
+  }
+
+  /** Returns the connection, for looking at the catalog. */
+  public Connection connection() {
+    return connection;
+  }
+
+  /** Returns the database. */
+  public Database database() {
+    return database;
+  }
+
+  /** Returns the variant of a compiled tree that this connection can run. */
+  public Program choose(Compiled compiled) throws SQLException {
+    return !compiled.program().usesTemporaryTables() || driver.allowsTemporaryTables(connection)
+        ? compiled.program()
+        : compiled.withoutTemporaryTables();
+  }
+
+  /**
+   * Runs a program and hands its rows to a reader. With {@code streaming} they are fetched in
+   * parts.
+   */
+  public <R extends @Nullable Object> R read(
+      Program program, boolean streaming, Function<Cursor, R> reader) throws SQLException {
+    if (streaming || !program.setup().isEmpty()) {
+      begin(false, program.readsRepeatedly(), !program.setup().isEmpty());
+      setUp(program);
+    }
+    try (Cursor cursor = query(program.query(), streaming)) {
+      if (transaction != null) {
+        transaction.unguard();
+      }
+      rowsHandedOver = true;
+      R result = reader.apply(cursor);
+      rows = cursor.rows();
+      return result;
+    }
+  }
+
+  /** Starts an all-or-nothing write. */
+  public void beginWrite(boolean snapshot) throws SQLException {
+    begin(isOwnEvenWithoutAutoCommit(), snapshot, true);
+  }
+
+  /** Returns whether the connection is in a transaction that someone else will end. */
+  public boolean isInCallersTransaction() throws SQLException {
+    return !connection.getAutoCommit() && !isOwnEvenWithoutAutoCommit();
+  }
+
+  /** Spring's DataSource proxies hand out the connection of the transaction in progress. */
+  private boolean isOwnEvenWithoutAutoCommit() {
+    return borrowed
+        && Arrays.stream(connection.getClass().getInterfaces())
+            .noneMatch(
+                type ->
+                    type.getName().equals("org.springframework.jdbc.datasource.ConnectionProxy"));
+  }
+
+  private void begin(boolean mayEnd, boolean snapshot, boolean guard) throws SQLException {
+    transaction = new Transaction(connection, mayEnd);
+    if (snapshot && transaction.isOwn()) {
+      transaction.afterwards(driver.snapshot(connection));
+    }
+    if (guard) {
+      transaction.guard();
+    }
+  }
+
+  /** Runs what a program needs before its query. */
+  public void setUp(Program program) throws SQLException {
+    var steps = new SetupRunner(this);
+    for (Setup step : program.setup()) {
+      long before = System.nanoTime();
+      place =
+          step instanceof Setup.Verify verify
+              ? verify.check().place()
+              : step instanceof Setup.Supplying supplying ? supplying.supply().place() : "";
+      steps.run(step);
+      if (step instanceof Setup.Load load
+          && load.queries().isEmpty()
+          && load.table().indexes().isEmpty()) {
+        loadNanos += System.nanoTime() - before;
+      }
+    }
+    place = "";
+  }
+
+  /** Starts a query. The caller closes the cursor. */
+  public Cursor query(Program.Select select, boolean streaming) throws SQLException {
+    SqlStatement.Rendered sql = select.statement().render(scope);
+    PreparedStatement statement = connection.prepareStatement(sql.text());
+    try {
+      if (streaming) {
+        statement.setFetchSize(FETCH_SIZE);
+      }
+      long before = bind(statement, sql);
+      ResultSet result = statement.executeQuery();
+      ran(sql.text(), before);
+      return new Cursor(
+          statement, result, select.columns(), driver, scope.arguments().zone(), stopper);
+    } catch (SQLException | RuntimeException e) {
+      statement.close();
+      throw e;
+    }
+  }
+
+  /** Runs a statement that gives no rows, and returns how many it changed. */
+  public long execute(SqlStatement toRun) throws SQLException {
+    SqlStatement.Rendered sql = toRun.render(scope);
+    try (PreparedStatement statement = connection.prepareStatement(sql.text())) {
+      long before = bind(statement, sql);
+      statement.execute();
+      ran(sql.text(), before);
+      return Math.max(0, statement.getLargeUpdateCount());
+    }
+  }
+
+  /** Like {@link #execute(SqlStatement)}, for a statement that is made for this call. */
+  public long execute(QueryPart part) throws SQLException {
+    return execute(database.dialect().statement(part));
+  }
+
+  /** Returns how long the call has taken so far, and how many rows it has fetched. */
+  public Timing timing(Duration plan) {
+    return new Timing(
+        plan,
+        Duration.ofNanos(loadNanos),
+        Duration.ofNanos(System.nanoTime() - start - loadNanos),
+        rows);
+  }
+
+  /** Returns how many rows the last staged table got. */
+  public long stagedRows() {
+    return stagedRows;
+  }
+
+  void stage(Setup.Stage stage) throws SQLException {
+    create(stage.table());
+    stagedRows = execute(stage.insert());
+  }
+
+  void create(TempTable table) throws SQLException {
+    for (QueryPart statement : database.dialect().syntax().createTemporary(table)) {
+      execute(statement);
+    }
+    created.add(table);
+  }
+
+  Rendering.Scope scope() {
+    return scope;
+  }
+
+  Stopper stopper() {
+    return stopper;
+  }
+
+  private long bind(PreparedStatement statement, SqlStatement.Rendered sql) throws SQLException {
+    int position = 1;
+    for (Placeholder placeholder : sql.placeholders()) {
+      Object value =
+          placeholder instanceof Parameter parameter
+              ? scope.arguments().get(parameter)
+              : ((Bound) placeholder).value();
+      driver.bind(statement, position++, value, placeholder.type());
+    }
+    stopper.watch(statement);
+    return System.nanoTime();
+  }
+
+  void ran(String sql, long since) {
+    if (LOG.isDebugEnabled() || database.listener() != Listener.NONE) {
+      Duration elapsed = Duration.ofNanos(System.nanoTime() - since);
+      LOG.debug("{} ms: {}", elapsed.toMillis(), sql);
+      database.listener().statement(sql, elapsed);
+    }
+  }
+
+  /** Commits or undoes the transaction now, for DDL that must follow it. */
+  public void endTransaction(boolean keep) throws SQLException {
+    Transaction ending = transaction;
+    transaction = null;
+    if (ending == null) {
+      return;
+    }
+    try {
+      if (keep) {
+        ending.commit();
+      } else {
+        ending.undo();
+      }
+      if (!ending.isOwn() || !database.dialect().has(Feature.DROP_ON_COMMIT)) {
+        dropTemporaryTables();
+      }
+    } finally {
+      created.clear();
+      ending.restore();
+    }
+  }
+
+  /** Runs a clean-up statement even though the call has been stopped. */
+  public void cleanUp(QueryPart part) throws SQLException {
+    stopper.disarm();
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(database.dialect().statement(part).render(scope).text());
+    }
+  }
+
+  private void dropTemporaryTables() throws SQLException {
+    for (TempTable table : created) {
+      cleanUp(database.dialect().syntax().dropTemporary(table));
+    }
+  }
+
+  private void end(boolean keep) throws SQLException {
+    stopper.disarm();
+    try {
+      endTransaction(keep);
+    } finally {
+      if (borrowed) {
+        connection.close();
+      }
+    }
+  }
+
+  private void endQuietly(boolean keep, Throwable failure) {
+    try {
+      end(keep);
+    } catch (SQLException | RuntimeException e) {
+      failure.addSuppressed(e);
+    }
+  }
+}

@@ -1,0 +1,140 @@
+package dev.penstock.run;
+
+import dev.penstock.dialect.Dialect;
+import dev.penstock.dialect.Driver;
+import dev.penstock.dialect.TempTable;
+import dev.penstock.program.Setup;
+import dev.penstock.sql.Arguments;
+import dev.penstock.tree.Supply;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jooq.QueryPart;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the set-up steps of a program. */
+final class SetupRunner {
+  private static final int ROWS_PER_REPORT = 4096;
+
+  private final Session session;
+  private final Dialect dialect;
+
+  SetupRunner(Session session) {
+    this.session = session;
+    this.dialect = session.database().dialect();
+  }
+
+  void run(Setup step) throws SQLException {
+    if (step instanceof Setup.Verify verify) {
+      try (Cursor cursor = session.query(verify.query(), false)) {
+        cursor.forEach(verify.check().onRow());
+      }
+    } else if (step instanceof Setup.Stage stage) {
+      session.stage(stage);
+      filled(stage.table());
+    } else if (step instanceof Setup.Load load) {
+      load(load);
+    } else {
+      gather((Setup.Gather) step);
+    }
+  }
+
+  private void load(Setup.Load load) throws SQLException {
+    TempTable table = load.table();
+    session.create(table);
+    String name = dialect.statement(table.sqlName()).render(session.scope()).text();
+    long before = System.nanoTime();
+    dialect
+        .driver()
+        .load(
+            session.connection(),
+            name,
+            table.columns(),
+            sink -> supply(load, table.numbered(), sink));
+    session.ran("-- load " + load.supply().description() + " into " + name, before);
+    filled(table);
+  }
+
+  private void gather(Setup.Gather gather) {
+    List<List<@Nullable Object>> columns =
+        Stream.<List<@Nullable Object>>generate(ArrayList::new)
+            .limit(gather.columns().size() + 1L)
+            .toList();
+    supply(
+        gather,
+        true,
+        row -> {
+          for (int i = 0; i < row.length; i++) {
+            columns.get(i).add(row[i]);
+          }
+        });
+    session.scope().gathered().put(gather.name(), columns);
+  }
+
+  private void filled(TempTable table) throws SQLException {
+    for (QueryPart statement : dialect.syntax().afterFilling(table)) {
+      session.execute(statement);
+    }
+  }
+
+  private void supply(Setup.Supplying step, boolean numbered, Consumer<@Nullable Object[]> sink) {
+    var request = new SupplyRequest(step);
+    long[] count = {0};
+    step.supply()
+        .supplier()
+        .supply(
+            request,
+            given -> {
+              @Nullable Object[] row = numbered ? Arrays.copyOf(given, given.length + 1) : given;
+              count[0]++;
+              if (numbered) {
+                row[given.length] = count[0];
+              }
+              sink.accept(row);
+              if (count[0] % ROWS_PER_REPORT == 0) {
+                request.progress(count[0], step.supply().rows());
+              }
+            });
+    request.progress(count[0], count[0]);
+  }
+
+  private final class SupplyRequest implements Supply.Request {
+    private final Setup.Supplying step;
+
+    SupplyRequest(Setup.Supplying step) {
+      this.step = step;
+    }
+
+    @Override
+    public int[] columns() {
+      return step.columns().stream().mapToInt(Integer::intValue).toArray();
+    }
+
+    @Override
+    public Arguments arguments() {
+      return session.scope().arguments();
+    }
+
+    @Override
+    public void query(int index, Consumer<@Nullable Object[]> rows) {
+      try (Cursor cursor = session.query(step.queries().get(index), true)) {
+        cursor.forEach(rows);
+      } catch (SQLException e) {
+        throw new Driver.Failure(e);
+      }
+    }
+
+    @Override
+    public void progress(long done, long total) {
+      try {
+        session.stopper().check();
+      } catch (SQLException e) {
+        throw new Driver.Failure(e);
+      }
+      session.database().listener().progress(step.supply().description(), done, total);
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package dev.penstock.run;
+
+import dev.penstock.dialect.Driver;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/** Penstock's own transaction, or a savepoint in the caller's, which it never ends. */
+final class Transaction {
+  private final Connection connection;
+  private final boolean wasAutoCommit;
+  private final boolean own;
+  private final Deque<Driver.Restore> restores = new ArrayDeque<>();
+  private @Nullable Savepoint savepoint;
+
+  /** With {@code mayEnd}, a connection that came with autocommit off is Penstock's all the same. */
+  Transaction(Connection connection, boolean mayEnd) throws SQLException {
+    this.connection = connection;
+    this.wasAutoCommit = connection.getAutoCommit();
+    this.own = wasAutoCommit || mayEnd;
+    if (wasAutoCommit) {
+      connection.setAutoCommit(false);
+    }
+  }
+
+  boolean isOwn() {
+    return own;
+  }
+
+  void afterwards(Driver.Restore restore) {
+    restores.push(restore);
+  }
+
+  /** Lets a failure undo Penstock's work and leave the caller's transaction usable. */
+  void guard() throws SQLException {
+    savepoint = own ? null : connection.setSavepoint();
+  }
+
+  /** From here on the caller's own statements may run between rows, and must not be undone. */
+  void unguard() throws SQLException {
+    if (savepoint != null) {
+      connection.releaseSavepoint(savepoint);
+      savepoint = null;
+    }
+  }
+
+  void undo() throws SQLException {
+    if (own) {
+      connection.rollback();
+    } else if (savepoint != null) {
+      connection.rollback(savepoint);
+      unguard();
+    }
+  }
+
+  void commit() throws SQLException {
+    if (own) {
+      connection.commit();
+    }
+    unguard();
+  }
+
+  void restore() throws SQLException {
+    while (!restores.isEmpty()) {
+      restores.pop().run();
+    }
+    if (wasAutoCommit) {
+      connection.setAutoCommit(true);
+    }
+  }
+}

@@ -1,0 +1,36 @@
+package dev.penstock.schema;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A table or a view.
+ *
+ * @param name the name as plans write it
+ * @param sqlName the parts of the name as the database stores them
+ * @param columns the columns, in order
+ * @param indexes the indexes over plain columns that cover every row; the primary key comes first
+ * @param rows the database's estimate of the row count, or -1
+ */
+public record Table(
+    String name, List<String> sqlName, List<TableColumn> columns, List<Index> indexes, long rows) {
+  /** Copies the lists. */
+  public Table {
+    sqlName = List.copyOf(sqlName);
+    columns = List.copyOf(columns);
+    indexes = List.copyOf(indexes);
+  }
+
+  /** An index, with its columns as positions in the table, from 0. */
+  public record Index(String name, List<Integer> columns, boolean unique, boolean primary) {
+    /** Copies the list. */
+    public Index {
+      columns = List.copyOf(columns);
+    }
+  }
+
+  /** Returns an index that starts with this column. */
+  public Optional<Index> indexStartingWith(int column) {
+    return indexes.stream().filter(index -> index.columns().get(0) == column).findFirst();
+  }
+}

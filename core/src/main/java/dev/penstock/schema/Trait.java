@@ -1,0 +1,21 @@
+package dev.penstock.schema;
+
+/** A fact about a column or an expression that decides how little SQL keeps Penstock's meaning. */
+public enum Trait {
+  /** Never NULL, so a sort needs no NULL order. */
+  NOT_NULL,
+  /** An integer of at most 32 bits. */
+  NARROW,
+  /** An integer of 64 bits. */
+  WIDE,
+  /** Text that the engine orders by code point already. */
+  CODE_POINT_ORDER,
+  /** Text with a collation other than the database's. */
+  COLLATED,
+  /** Text that the engine may call equal when it is not identical. */
+  LOOSE,
+  /** Stored as a type with habits of its own, such as char(n) or real, and converted when read. */
+  CONVERTED,
+  /** Stored with spaces after it, as char(n) is. */
+  PADDED
+}

@@ -1,0 +1,148 @@
+package dev.penstock.tree;
+
+import dev.penstock.schema.Table;
+import dev.penstock.schema.TableColumn;
+import dev.penstock.type.Column;
+import dev.penstock.type.Type;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+import org.jspecify.annotations.Nullable;
+
+/** What a {@link Scan} reads. Inputs are compared by identity. */
+public abstract sealed class Input {
+  private static final AtomicLong COUNT = new AtomicLong();
+
+  private final long sequence = COUNT.incrementAndGet();
+  private final String name;
+  private final List<Column> columns;
+
+  private Input(String name, List<Column> columns) {
+    this.name = name;
+    this.columns = List.copyOf(columns);
+  }
+
+  /** Returns what the user calls it. */
+  public String name() {
+    return name;
+  }
+
+  /** Returns its columns. */
+  public List<Column> columns() {
+    return columns;
+  }
+
+  /** Returns a number that is greater than that of every input this one reads. */
+  public long sequence() {
+    return sequence;
+  }
+
+  /** Returns the trees that this is computed from. */
+  public List<RelNode> trees() {
+    return List.of();
+  }
+
+  /** A table, a view, or a query in the database's own SQL. */
+  public static final class Stored extends Input {
+    private final Table table;
+    private final @Nullable String query;
+
+    /** Reads the table or, if one is given, a query whose columns the table describes. */
+    public Stored(Table table, @Nullable String query) {
+      super(table.name(), table.columns().stream().map(TableColumn::column).toList());
+      this.table = table;
+      this.query = query;
+    }
+
+    /** Returns what the catalog says of it. */
+    public Table table() {
+      return table;
+    }
+
+    /** Returns the user's SQL, if this is a query. */
+    public Optional<String> query() {
+      return Optional.ofNullable(query);
+    }
+  }
+
+  /** A few rows that are printed in the SQL. */
+  public static final class Literal extends Input {
+    private final List<List<@Nullable Object>> rows;
+
+    /** Holds rows whose values are of their columns' types. */
+    public Literal(String name, List<Column> columns, List<List<@Nullable Object>> rows) {
+      super(name, columns);
+      this.rows = rows;
+    }
+
+    /** Returns the rows. */
+    public List<List<@Nullable Object>> rows() {
+      return rows;
+    }
+  }
+
+  /** A tree that may be read more than once. No node has two parents except through this. */
+  public static final class Shared extends Input {
+    private final RelNode tree;
+    private final Keep keep;
+
+    /** How it is kept apart from its readers. */
+    public enum Keep {
+      /** Merged into its reader if it has only one; else a CTE. */
+      IF_REPEATED,
+      /** A CTE that not even the engine merges. */
+      FENCED,
+      /** A temporary table, where those are allowed. */
+      TABLE
+    }
+
+    /** Shares a tree. */
+    public Shared(String name, RelNode tree, Keep keep) {
+      super(name, Nodes.columns(tree));
+      this.tree = tree;
+      this.keep = keep;
+    }
+
+    /** Returns how it is kept apart from its readers. */
+    public Keep keep() {
+      return keep;
+    }
+
+    @Override
+    public List<RelNode> trees() {
+      return List.of(tree);
+    }
+  }
+
+  /**
+   * Rows that Java hands to the database before the query runs. Its last column numbers them from
+   * 1.
+   */
+  public static final class Supplied extends Input {
+    /** The name of the last column. */
+    public static final String ROW_NUMBER = "row_no";
+
+    private final Supply supply;
+
+    /** Adds the row number to the columns. */
+    public Supplied(String name, List<Column> columns, Supply supply) {
+      super(
+          name,
+          Stream.concat(columns.stream(), Stream.of(new Column(ROW_NUMBER, Type.INTEGER)))
+              .toList());
+      this.supply = supply;
+    }
+
+    /** Returns where the rows come from. */
+    public Supply supply() {
+      return supply;
+    }
+
+    @Override
+    public List<RelNode> trees() {
+      return supply.queries();
+    }
+  }
+}

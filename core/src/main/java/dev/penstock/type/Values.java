@@ -1,0 +1,213 @@
+package dev.penstock.type;
+
+import dev.penstock.error.PlanException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Converts between text, Java objects and the values of Penstock's types. */
+public final class Values {
+  private static final DateTimeFormatter TIME = DateTimeFormatter.ISO_LOCAL_TIME;
+  private static final int LONGEST_QUOTE = 200;
+
+  private Values() {}
+
+  /** Returns a value as text: ISO dates and times, and doubles that read back exactly. */
+  public static String format(Object value) {
+    if (value instanceof BigDecimal decimal) {
+      return decimal.toPlainString();
+    } else if (value instanceof Double number) {
+      return format(number.doubleValue());
+    } else if (value instanceof LocalTime time) {
+      return TIME.format(time);
+    } else if (value instanceof LocalDateTime timestamp) {
+      return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(timestamp);
+    } else if (value instanceof OffsetDateTime instant) {
+      return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(instant);
+    } else if (value instanceof byte[] bytes) {
+      return "\\x" + HexFormat.of().formatHex(bytes);
+    }
+    return value.toString();
+  }
+
+  private static String format(double number) {
+    double size = Math.abs(number);
+    if (size == 0) {
+      return "0.0";
+    }
+    boolean javaWouldUseExponent = (size >= 1e7 && size < 1e15) || (size >= 1e-6 && size < 1e-3);
+    if (!javaWouldUseExponent) {
+      return Double.toString(number);
+    }
+    BigDecimal digits = BigDecimal.valueOf(number).stripTrailingZeros();
+    return digits.setScale(Math.max(1, digits.scale())).toPlainString();
+  }
+
+  /** Returns a value as a message shows it: text in quotes, and cut if very long. */
+  public static String quote(@Nullable Object value) {
+    if (value == null) {
+      return "NULL";
+    }
+    String text = format(value);
+    String shown = text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
+    return value instanceof String ? '"' + shown + '"' : shown;
+  }
+
+  /** Converts without loss, reading a time with no zone as UTC. */
+  public static Object convert(Object value, Type type) {
+    return convert(value, type, ZoneOffset.UTC);
+  }
+
+  /**
+   * Converts text or a Java value to a value of the type, without loss.
+   *
+   * @param zone where a time with no zone is
+   * @throws PlanException if the value is not one of that type
+   */
+  public static Object convert(Object value, Type type, ZoneId zone) {
+    Object converted;
+    try {
+      converted = converted(normalised(value), type, zone);
+    } catch (ArithmeticException | DateTimeException | NumberFormatException e) {
+      converted = null;
+    }
+    if (converted == null) {
+      throw new PlanException(quote(value) + " is not " + describe(type) + ".");
+    }
+    return converted;
+  }
+
+  /** Returns the type that a value of one of the {@link Type.Kind} classes has by itself. */
+  public static Type typeOf(@Nullable Object value) {
+    if (value instanceof BigDecimal decimal) {
+      int scale = Math.max(0, decimal.scale());
+      long digits = (long) Math.max(1, decimal.precision() - decimal.scale()) + scale;
+      return digits > Type.MAX_PRECISION ? Type.DECIMAL : Type.decimal((int) digits, scale);
+    }
+    for (Type.Kind kind : Type.Kind.values()) {
+      if (value != null && kind.javaClass() == value.getClass()) {
+        return Type.of(kind);
+      }
+    }
+    return Type.UNKNOWN;
+  }
+
+  /** Returns a Java value in the class that its kind uses: an Integer as a Long, and so on. */
+  public static Object normalised(Object value) {
+    if (value instanceof Integer || value instanceof Short || value instanceof Byte) {
+      return ((Number) value).longValue();
+    } else if (value instanceof Float number) {
+      return number.doubleValue();
+    } else if (value instanceof BigInteger number) {
+      return new BigDecimal(number);
+    } else if (value instanceof Enum<?> constant) {
+      return constant.name();
+    } else if (value instanceof CharSequence
+        || value instanceof Character
+        || value instanceof UUID) {
+      return value.toString();
+    } else if (value instanceof Instant instant) {
+      return instant.atOffset(ZoneOffset.UTC);
+    } else if (value instanceof ZonedDateTime instant) {
+      return instant.toOffsetDateTime();
+    } else if (value instanceof java.sql.Date date) {
+      return date.toLocalDate();
+    } else if (value instanceof java.sql.Timestamp timestamp) {
+      return timestamp.toLocalDateTime();
+    }
+    return value;
+  }
+
+  private static @Nullable Object converted(Object value, Type type, ZoneId zone) {
+    if (value instanceof String text) {
+      return parsed(text, type, zone);
+    }
+    if (value instanceof Number number && type.isNumber()) {
+      return number(number, type);
+    }
+    if (type.isDated() && value instanceof LocalDate date && !type.is(Type.Kind.DATE)) {
+      return converted(date.atStartOfDay(), type, zone);
+    }
+    if (type.is(Type.Kind.TIMESTAMPTZ) && value instanceof LocalDateTime local) {
+      return local.atZone(zone).withLaterOffsetAtOverlap().toOffsetDateTime();
+    }
+    if (type.is(Type.Kind.TIMESTAMP) && value instanceof OffsetDateTime instant) {
+      return instant.atZoneSameInstant(zone).toLocalDateTime();
+    }
+    return type.kind().javaClass().isInstance(value) ? value : null;
+  }
+
+  private static Object number(Number number, Type type) {
+    if (type.is(Type.Kind.DOUBLE)) {
+      return number.doubleValue();
+    }
+    if (number instanceof Long && type.is(Type.Kind.INTEGER)) {
+      return number;
+    }
+    BigDecimal exact =
+        number instanceof BigDecimal decimal ? decimal : new BigDecimal(number.toString());
+    if (type.is(Type.Kind.INTEGER)) {
+      return exact.longValueExact();
+    }
+    if (!type.isSized()) {
+      return exact;
+    }
+    if (exact.signum() != 0
+        && exact.precision() - exact.scale() > type.precision() - type.scale()) {
+      throw new ArithmeticException("too many digits");
+    }
+    return exact.setScale(type.scale(), RoundingMode.UNNECESSARY);
+  }
+
+  private static @Nullable Object parsed(String text, Type type, ZoneId zone) {
+    if (type.is(Type.Kind.TEXT) || type.is(Type.Kind.OTHER) || type.is(Type.Kind.UNKNOWN)) {
+      return text;
+    }
+    if (!Spellings.matches(text, type.kind())) {
+      return null;
+    }
+    String bare = text.strip();
+    return switch (type.kind()) {
+      case BOOLEAN -> Spellings.TRUE.contains(bare.toLowerCase(Locale.ROOT));
+      case INTEGER, DECIMAL -> number(new BigDecimal(bare), type);
+      case DOUBLE -> Double.isFinite(Double.parseDouble(bare)) ? Double.valueOf(bare) : null;
+      case DATE -> LocalDate.parse(bare);
+      case TIME -> LocalTime.parse(bare);
+      default -> converted(timestamp(bare.replace(' ', 'T')), type, zone);
+    };
+  }
+
+  private static Object timestamp(String iso) {
+    if (iso.indexOf('T') < 0) {
+      return LocalDate.parse(iso);
+    }
+    return DateTimeFormatter.ISO_DATE_TIME.parseBest(
+        iso.replaceFirst("(T.*[+-]\\d\\d)$", "$1:00"), OffsetDateTime::from, LocalDateTime::from);
+  }
+
+  private static String describe(Type type) {
+    return switch (type.kind()) {
+      case INTEGER -> "an integer";
+      case TEXT -> "text";
+      case DATE -> "a date, such as 2024-03-31";
+      case TIME -> "a time, such as 14:30:00";
+      case TIMESTAMP -> "a timestamp, such as 2024-03-31 14:30:00";
+      case TIMESTAMPTZ -> "a timestamptz, such as 2024-03-31 14:30:00+02:00";
+      default -> "a " + type;
+    };
+  }
+}

@@ -1,0 +1,239 @@
+package dev.penstock.write;
+
+import dev.penstock.compile.Prepared;
+import dev.penstock.dialect.Dialect;
+import dev.penstock.dialect.Syntax;
+import dev.penstock.error.PlanException;
+import dev.penstock.error.Suggestion;
+import dev.penstock.expression.Semantics;
+import dev.penstock.function.Functions;
+import dev.penstock.print.Comparisons;
+import dev.penstock.program.Program;
+import dev.penstock.resolve.Context;
+import dev.penstock.resolve.Output;
+import dev.penstock.resolve.Relation;
+import dev.penstock.run.Session;
+import dev.penstock.schema.NameMatch;
+import dev.penstock.schema.Table;
+import dev.penstock.schema.TableColumn;
+import dev.penstock.sql.Precedence;
+import dev.penstock.sql.Sql;
+import dev.penstock.tree.Check;
+import dev.penstock.tree.Input;
+import dev.penstock.tree.Keys;
+import dev.penstock.tree.Nodes;
+import dev.penstock.tree.Rex;
+import dev.penstock.type.Column;
+import dev.penstock.type.Type;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.jooq.QueryPart;
+import org.jooq.impl.DSL;
+
+/** The modes that change a table's rows: {@code append}, {@code replace} and {@code upsert}. */
+final class ExistingTable {
+  private final Session session;
+  private final Prepared prepared;
+  private final Target target;
+  private final Table table;
+  private final Dialect dialect;
+  private final QueryPart name;
+  private final List<TableColumn> written;
+
+  ExistingTable(Session session, Prepared prepared, Target target, Table table) {
+    this.session = session;
+    this.prepared = prepared;
+    this.target = target;
+    this.table = table;
+    this.dialect = session.database().dialect();
+    this.name = DSL.name(table.sqlName());
+    this.written =
+        prepared.resolved().result().names().stream()
+            .map(
+                column ->
+                    NameMatch.find(column, table.columns(), TableColumn::name, "column")
+                        .orElseThrow(
+                            () ->
+                                new PlanException(
+                                    "table "
+                                        + table.name()
+                                        + " has no column \""
+                                        + column
+                                        + "\". "
+                                        + Suggestion.among(
+                                            column,
+                                            table.columns().stream()
+                                                .map(TableColumn::name)
+                                                .toList()))))
+            .toList();
+  }
+
+  long write() throws SQLException {
+    Relation flow = prepared.resolved().result();
+    Relation fitted =
+        flow.project(
+            IntStream.range(0, written.size())
+                .mapToObj(i -> fitted(flow, flow.columns().get(i), written.get(i)))
+                .toList());
+    if (target.mode() == Target.Mode.APPEND) {
+      return insert(start(session.choose(prepared.compile(List.of(), fitted.result()))));
+    }
+    // The rows are computed in full before the table changes, since the flow may read it.
+    if (!dialect.driver().allowsTemporaryTables(session.connection())) {
+      throw new PlanException(
+          "replace and upsert need a temporary table, and none can be created here: the transaction"
+              + " is read-only or the user lacks the right.");
+    }
+    Relation staged = fitted.on(Nodes.share("rows", fitted.node(), Input.Shared.Keep.TABLE));
+    return target.mode() == Target.Mode.REPLACE
+        ? replace(staged)
+        : upsert(staged.ordered(List.of()));
+  }
+
+  /**
+   * Converts only where nothing is lost. Places beyond a decimal column's are rounded, as in SQL.
+   */
+  private Output fitted(Relation flow, Output column, TableColumn into) {
+    Type from = Rex.type(column.value());
+    Type to = into.type();
+    Semantics semantics = prepared.resolved().semantics();
+    RexNode value;
+    if (from.is(Type.Kind.TEXT) && to.is(Type.Kind.OTHER)) {
+      value = Rex.call(Functions.STANDARD.get("to_other(text)"), to, List.of(column.value()));
+    } else if (to.is(Type.Kind.TEXT)) {
+      value = semantics.casts(flow).text(column.value());
+    } else if (from.isNumber()
+        && (to.is(Type.Kind.DECIMAL)
+            || (to.is(Type.Kind.INTEGER) && from.isSized() && from.scale() == 0))) {
+      value = column.value();
+    } else {
+      try {
+        value = semantics.coercions(flow).require(column.value(), to);
+      } catch (PlanException e) {
+        throw e.placedAt("column " + into.name() + " of table " + table.name());
+      }
+    }
+    return Output.of(column.name(), value);
+  }
+
+  private Program start(Program program) throws SQLException {
+    session.beginWrite(!prepared.resolved().checks().isEmpty());
+    if (target.mode() != Target.Mode.APPEND) {
+      for (QueryPart lock : dialect.syntax().lock(name)) {
+        session.execute(lock);
+      }
+    }
+    session.setUp(program);
+    return program;
+  }
+
+  private long insert(Program program) throws SQLException {
+    return session.execute(Writer.insert(name, columns(), program));
+  }
+
+  private long replace(Relation staged) throws SQLException {
+    List<String> followers = dialect.metadata().changedByDelete(session.connection(), table);
+    if (!followers.isEmpty()) {
+      throw new PlanException(
+          "replacing the rows of "
+              + table.name()
+              + " would delete or change rows of "
+              + String.join(", ", followers)
+              + " through a foreign key. Use upsert.");
+    }
+    Program program = start(prepared.compile(List.of(), staged.result()).program());
+    session.execute(DSL.sql("delete from {0}", name));
+    return insert(program);
+  }
+
+  private long upsert(Relation staged) throws SQLException {
+    List<Integer> keys = keys();
+    List<String> keyNames = keys.stream().map(staged.names()::get).toList();
+    String place = "upsert into " + table.name();
+    RelNode missing =
+        Nodes.filter(
+            staged.node(),
+            Rex.or(keys.stream().map(key -> Rex.isNull(Rex.field(staged.node(), key))).toList()));
+    List<Check> checks =
+        List.of(
+            Check.none(
+                place,
+                "no key is NULL",
+                Nodes.pick(missing, keys),
+                row -> "a key is NULL in the row with " + Context.describe(keyNames, row) + "."),
+            Check.none(
+                place,
+                "no key is repeated",
+                Keys.repeated(staged.node(), keys, false),
+                row ->
+                    "the flow has "
+                        + row[keys.size()]
+                        + " rows with "
+                        + Context.describe(keyNames, row)
+                        + "."));
+    Program program = start(prepared.compile(checks, staged.result()).program());
+    var comparisons = new Comparisons(dialect, false);
+    List<Column> columns = columns();
+    Sql same =
+        Sql.infix(
+            Type.BOOLEAN,
+            "and",
+            Precedence.AND,
+            keys.stream()
+                .map(
+                    key -> {
+                      Column column = columns.get(key);
+                      Sql stored =
+                          dialect
+                              .syntax()
+                              .read(
+                                  Sql.atom(DSL.name(Syntax.TARGET, column.name()), column.type())
+                                      .withTraits(written.get(key).traits()));
+                      return comparisons.compare(
+                          SqlKind.EQUALS,
+                          stored,
+                          Sql.atom(DSL.name(Syntax.SOURCE, column.name()), column.type()));
+                    })
+                .toList());
+    List<Column> others =
+        IntStream.range(0, columns.size())
+            .filter(i -> !keys.contains(i))
+            .mapToObj(columns::get)
+            .toList();
+    for (QueryPart statement :
+        dialect.syntax().upsert(name, program.query().statement().part(), columns, others, same)) {
+      session.execute(statement);
+    }
+    return session.stagedRows();
+  }
+
+  private List<Integer> keys() {
+    List<String> keys =
+        !target.keys().isEmpty()
+            ? target.keys()
+            : table.indexes().stream()
+                .filter(Table.Index::primary)
+                .findFirst()
+                .orElseThrow(
+                    () ->
+                        new PlanException(
+                            "table "
+                                + table.name()
+                                + " has no primary key, so an upsert needs keys, as in --keys id."))
+                .columns()
+                .stream()
+                .map(position -> table.columns().get(position).name())
+                .toList();
+    return keys.stream()
+        .map(key -> NameMatch.require(key, prepared.resolved().result().names(), "key column"))
+        .toList();
+  }
+
+  private List<Column> columns() {
+    return written.stream().map(column -> new Column(column.sqlName(), column.type())).toList();
+  }
+}

@@ -1,0 +1,58 @@
+package dev.penstock.write;
+
+import dev.penstock.error.PlanException;
+import java.util.List;
+
+/**
+ * Where a flow is written, and how. Columns pair by name.
+ *
+ * @param mode what happens to the table
+ * @param table its name, which may be written {@code schema.table}
+ * @param keys what an upsert goes by; empty for the primary key
+ */
+public record Target(Mode mode, String table, List<String> keys) {
+  /** Checks that only an upsert has keys. */
+  public Target {
+    keys = List.copyOf(keys);
+    if (!keys.isEmpty() && mode != Mode.UPSERT) {
+      throw new PlanException("only an upsert takes keys.");
+    }
+  }
+
+  /** What happens to the table. */
+  public enum Mode {
+    CREATE,
+    APPEND,
+    REPLACE,
+    UPSERT,
+    VIEW
+  }
+
+  /** Makes a new table. It never overwrites one. */
+  public static Target create(String table) {
+    return new Target(Mode.CREATE, table, List.of());
+  }
+
+  /** Adds rows. Columns that the flow lacks get their defaults. */
+  public static Target append(String table) {
+    return new Target(Mode.APPEND, table, List.of());
+  }
+
+  /** Replaces the rows, and keeps the table with its indexes, grants and views. */
+  public static Target replace(String table) {
+    return new Target(Mode.REPLACE, table, List.of());
+  }
+
+  /**
+   * Updates the rows that have the flow's keys, and adds the rest. With no keys, the primary key
+   * serves.
+   */
+  public static Target upsert(String table, String... keys) {
+    return new Target(Mode.UPSERT, table, List.of(keys));
+  }
+
+  /** Stores the plan's SQL as a view, in place of any view of that name. */
+  public static Target view(String name) {
+    return new Target(Mode.VIEW, name, List.of());
+  }
+}

@@ -1,0 +1,91 @@
+package dev.penstock.h2;
+
+import dev.penstock.dialect.Dialect;
+import dev.penstock.dialect.Engine;
+import dev.penstock.dialect.Feature;
+import dev.penstock.dialect.Metadata;
+import dev.penstock.error.PlanException;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+
+/** H2 2.x, embedded or as a server. */
+public final class H2 implements Engine {
+  /**
+   * The settings of a database that change what SQL means.
+   *
+   * @param looseText whether it has a collation or ignores case, so that equal text may differ
+   * @param nullOrder where NULLs sort unless told: LOW, HIGH, FIRST or LAST; empty if not known
+   * @param mode the engine that it imitates
+   * @param folding whether unquoted names go to UPPER or LOWER case, or stay as they are
+   */
+  record Settings(boolean looseText, String nullOrder, String mode, String folding) {}
+
+  @Override
+  public String name() {
+    return "h2";
+  }
+
+  @Override
+  public boolean accepts(String url) {
+    return url.startsWith("jdbc:h2:");
+  }
+
+  @Override
+  public Optional<String> privateUrl() {
+    return Optional.of("jdbc:h2:mem:penstock_" + UUID.randomUUID());
+  }
+
+  @Override
+  public Dialect offline() {
+    return dialect(new Settings(false, "LOW", "REGULAR", "UPPER"));
+  }
+
+  @Override
+  public Dialect connect(Connection connection) throws SQLException {
+    var settings = new HashMap<String, String>();
+    Metadata.query(
+            connection,
+            "select setting_name, setting_value from information_schema.settings where"
+                + " setting_value is not null",
+            row -> Map.entry(row.getString(1), row.getString(2)))
+        .forEach(setting -> settings.put(setting.getKey(), setting.getValue()));
+    String mode = settings.getOrDefault("MODE", "REGULAR");
+    if (mode.equalsIgnoreCase("Oracle")) {
+      throw new PlanException(
+          "in Oracle mode H2 reads empty text as NULL, so it cannot give the same rows as other"
+              + " engines.");
+    }
+    boolean ignoresCase =
+        Metadata.query(
+                connection,
+                "select cast('a' as varchar) = cast('A' as varchar)",
+                row -> row.getBoolean(1))
+            .get(0);
+    boolean collated = !settings.getOrDefault("COLLATION", "OFF").startsWith("OFF");
+    DatabaseMetaData names = connection.getMetaData();
+    return dialect(
+        new Settings(
+            ignoresCase || collated,
+            settings.getOrDefault("DEFAULT_NULL_ORDERING", ""),
+            mode,
+            names.storesUpperCaseIdentifiers()
+                ? "UPPER"
+                : names.storesLowerCaseIdentifiers() ? "LOWER" : ""));
+  }
+
+  private Dialect dialect(Settings settings) {
+    return new Dialect(
+        name(),
+        EnumSet.of(Feature.DROP_ON_COMMIT),
+        new H2Syntax(settings),
+        H2Functions.translations(settings),
+        new H2Metadata(settings),
+        new H2Driver());
+  }
+}

@@ -1,0 +1,146 @@
+package dev.penstock.h2;
+
+import dev.penstock.dialect.Syntax;
+import dev.penstock.dialect.TempTable;
+import dev.penstock.schema.Trait;
+import dev.penstock.sql.Parts;
+import dev.penstock.sql.Sql;
+import dev.penstock.type.Column;
+import dev.penstock.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jooq.QueryPart;
+import org.jooq.SQLDialect;
+import org.jooq.impl.DSL;
+import org.jspecify.annotations.Nullable;
+
+final class H2Syntax extends Syntax {
+  private static final int LONGEST_ARRAY = 65_536;
+
+  private final H2.Settings settings;
+
+  H2Syntax(H2.Settings settings) {
+    this.settings = settings;
+  }
+
+  @Override
+  public SQLDialect jooq() {
+    return SQLDialect.H2;
+  }
+
+  @Override
+  public int longestName() {
+    return 256;
+  }
+
+  /** A NUMERIC with no scale has no fraction. */
+  @Override
+  public String typeName(Type type) {
+    return type.equals(Type.DECIMAL) ? "decfloat" : super.typeName(type);
+  }
+
+  /** CREATE INDEX would commit, so an index is a unique constraint that ends in the row number. */
+  @Override
+  public List<QueryPart> createTemporary(TempTable table) {
+    var parts = new ArrayList<>(List.of(columnDefinitions(table.columns())));
+    Column number = table.columns().get(table.columns().size() - 1);
+    if (table.numbered()) {
+      parts.add(DSL.sql("primary key ({0})", DSL.name(number.name())));
+    }
+    for (List<Integer> index : table.indexes()) {
+      parts.add(
+          DSL.sql(
+              "unique ({0})",
+              columnNames(
+                  Stream.concat(index.stream().map(table.columns()::get), Stream.of(number))
+                      .distinct()
+                      .toList())));
+    }
+    return List.of(
+        DSL.sql(
+            "create local temporary table {0} ({1}) on commit drop transactional",
+            table.sqlName(),
+            Sql.list(", ", parts.stream().map(part -> Sql.atom(part, Type.UNKNOWN)).toList())
+                .part()));
+  }
+
+  @Override
+  public List<QueryPart> afterFilling(TempTable table) {
+    return List.of();
+  }
+
+  /** DROP TABLE would commit. The empty table goes when the caller's transaction ends. */
+  @Override
+  public QueryPart dropTemporary(TempTable table) {
+    return DSL.sql("delete from {0}", table.sqlName());
+  }
+
+  @Override
+  public QueryPart boundRows(List<Column> columns, List<List<@Nullable Object>> values) {
+    int rows = values.get(0).size();
+    var parts = new ArrayList<Sql>();
+    for (int from = 0; from == 0 || from < rows; from += LONGEST_ARRAY) {
+      var arrays = new ArrayList<Sql>();
+      for (int i = 0; i < columns.size(); i++) {
+        Type type = columns.get(i).type();
+        arrays.add(
+            Sql.of(
+                type,
+                "{0} {1} = {2}",
+                Sql.atom(DSL.name(columns.get(i).name()), type),
+                Sql.keyword(typeName(type)),
+                Sql.atom(
+                    Parts.bound(
+                        values.get(i).subList(from, Math.min(rows, from + LONGEST_ARRAY)), type),
+                    type)));
+      }
+      parts.add(Sql.of(Type.UNKNOWN, "select * from table({0})", Sql.list(", ", arrays)));
+    }
+    return Sql.list(" union all ", parts).part();
+  }
+
+  @Override
+  public Sql inList(
+      Sql value, List<@Nullable Object> list, Type elements, UnaryOperator<Sql> each) {
+    var column = new Column("value", elements);
+    Sql rows = Sql.atom(boundRows(List.of(column), List.of(list)), elements);
+    return Sql.of(
+        Type.BOOLEAN,
+        "{0} in (select {1} from ({2}))",
+        value,
+        each.apply(Sql.atom(DSL.name(column.name()), elements)),
+        rows);
+  }
+
+  @Override
+  public Optional<Boolean> putsNullsFirst(boolean descending) {
+    return Optional.ofNullable(
+        Map.of("LOW", !descending, "HIGH", descending, "FIRST", true, "LAST", false)
+            .get(settings.nullOrder()));
+  }
+
+  @Override
+  public Sql rowNumber() {
+    return Sql.of(Type.INTEGER, "rownum()");
+  }
+
+  @Override
+  public Set<Trait> computedText() {
+    return settings.looseText() ? Set.of(Trait.LOOSE) : Set.of();
+  }
+
+  @Override
+  protected Sql converted(Sql column) {
+    if (!column.type().is(Type.Kind.TEXT)) {
+      return cast(column, column.type());
+    }
+    Sql text = Sql.of(Type.TEXT, "cast({0} as varchar_casesensitive)", column);
+    return (column.is(Trait.PADDED) ? Sql.of(Type.TEXT, "rtrim({0})", text) : text)
+        .withTraits(computedText());
+  }
+}

@@ -1,0 +1,101 @@
+package dev.penstock.postgres;
+
+import dev.penstock.dialect.Driver;
+import dev.penstock.dialect.Metadata;
+import dev.penstock.type.Column;
+import dev.penstock.type.Type;
+import dev.penstock.type.Values;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
+
+final class PostgresDriver extends Driver {
+  @Override
+  public boolean allowsTemporaryTables(Connection connection) throws SQLException {
+    return !connection.isReadOnly()
+        && Metadata.query(
+                connection,
+                "select current_setting('transaction_read_only') = 'off' and"
+                    + " has_database_privilege(current_database(), 'temporary')",
+                row -> row.getBoolean(1))
+            .get(0);
+  }
+
+  @Override
+  public Restore snapshot(Connection connection) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      // A pool with autocommit off may hand over a transaction that catalog queries have begun.
+      connection.rollback();
+      statement.execute("set transaction isolation level repeatable read");
+    }
+    return () -> {};
+  }
+
+  /** A statement can cancel only its first round trip, not a later fetch or a COPY. */
+  @Override
+  public void cancel(Connection connection, @Nullable Statement statement) throws SQLException {
+    connection.unwrap(PGConnection.class).cancelQuery();
+  }
+
+  @Override
+  public String describe(SQLException error) {
+    ServerErrorMessage server =
+        error instanceof PSQLException own ? own.getServerErrorMessage() : null;
+    if (server == null) {
+      return super.describe(error);
+    }
+    String message =
+        String.valueOf(server.getMessage())
+            .replaceFirst("(?s).*\"(cannot convert <.*> to [^\"]*)\".*", "$1");
+    return message + (server.getDetail() == null ? "" : ". " + server.getDetail());
+  }
+
+  /** Text goes with no type, so that the server takes it as whatever the column beside it is. */
+  @Override
+  public void bind(PreparedStatement statement, int position, @Nullable Object value, Type type)
+      throws SQLException {
+    if (value instanceof List<?> list
+        && (type.is(Type.Kind.INTEGER) || type.is(Type.Kind.DOUBLE))) {
+      Object[] boxed =
+          type.is(Type.Kind.INTEGER) ? list.toArray(new Long[0]) : list.toArray(new Double[0]);
+      statement.setArray(
+          position,
+          statement
+              .getConnection()
+              .createArrayOf(type.is(Type.Kind.INTEGER) ? "int8" : "float8", boxed));
+    } else if (value instanceof List<?> list) {
+      statement.setObject(position, arrayText(list), java.sql.Types.OTHER);
+    } else if (value == null || type.is(Type.Kind.TEXT) || type.is(Type.Kind.OTHER)) {
+      statement.setObject(
+          position, value == null ? null : Values.format(value), java.sql.Types.OTHER);
+    } else {
+      super.bind(statement, position, value, type);
+    }
+  }
+
+  static String arrayText(List<?> list) {
+    var text = new StringJoiner(",", "{", "}");
+    for (Object element : list) {
+      text.add(
+          element == null
+              ? "NULL"
+              : element instanceof List<?> inner
+                  ? arrayText(inner)
+                  : '"' + Values.format(element).replace("\\", "\\\\").replace("\"", "\\\"") + '"');
+    }
+    return text.toString();
+  }
+
+  @Override
+  public void load(Connection connection, String table, List<Column> columns, RowStream rows)
+      throws SQLException {
+    new Copy(connection.unwrap(PGConnection.class).getCopyAPI(), table).send(rows);
+  }
+}

@@ -1,0 +1,144 @@
+package dev.penstock.postgres;
+
+import dev.penstock.dialect.Syntax;
+import dev.penstock.dialect.TempTable;
+import dev.penstock.schema.Trait;
+import dev.penstock.sql.Parts;
+import dev.penstock.sql.Sql;
+import dev.penstock.type.Column;
+import dev.penstock.type.Type;
+import dev.penstock.type.Values;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jooq.QueryPart;
+import org.jooq.SQLDialect;
+import org.jooq.impl.DSL;
+import org.jspecify.annotations.Nullable;
+
+final class PostgresSyntax extends Syntax {
+  private final boolean codePointOrder;
+
+  PostgresSyntax(boolean codePointOrder) {
+    this.codePointOrder = codePointOrder;
+  }
+
+  @Override
+  public SQLDialect jooq() {
+    return SQLDialect.POSTGRES;
+  }
+
+  @Override
+  public int longestName() {
+    return 63;
+  }
+
+  @Override
+  public List<String> reservedColumns() {
+    return List.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
+  }
+
+  @Override
+  public String typeName(Type type) {
+    return switch (type.kind()) {
+      case TEXT, UNKNOWN -> "text";
+      case TIMESTAMPTZ -> "timestamptz";
+      default -> super.typeName(type);
+    };
+  }
+
+  @Override
+  public List<QueryPart> createTemporary(TempTable table) {
+    return List.of(
+        DSL.sql(
+            "create temporary table {0} ({1}) on commit drop",
+            table.sqlName(), columnDefinitions(table.columns())));
+  }
+
+  /**
+   * Autovacuum never sees a temporary table, and without statistics its joins are planned blind.
+   */
+  @Override
+  public List<QueryPart> afterFilling(TempTable table) {
+    return table.joined() ? List.of(DSL.sql("analyze {0}", table.sqlName())) : List.of();
+  }
+
+  @Override
+  public QueryPart dropTemporary(TempTable table) {
+    return DSL.sql("drop table if exists pg_temp.{0}", table.sqlName());
+  }
+
+  /** Readers go on; two replaces at once would each keep the other's rows. */
+  @Override
+  public List<QueryPart> lock(QueryPart table) {
+    return List.of(DSL.sql("lock table {0} in share row exclusive mode", table));
+  }
+
+  @Override
+  public QueryPart boundRows(List<Column> columns, List<List<@Nullable Object>> values) {
+    Sql arrays =
+        Sql.list(
+            ", ",
+            IntStream.range(0, columns.size())
+                .mapToObj(i -> array(values.get(i), columns.get(i).type()))
+                .toList());
+    return DSL.sql("select * from unnest({0}) as t ({1})", arrays.part(), columnNames(columns));
+  }
+
+  @Override
+  public Sql inList(
+      Sql value, List<@Nullable Object> list, Type elements, UnaryOperator<Sql> each) {
+    // With no cast the server gives the array the column's own type, as the index of a citext
+    // needs.
+    Sql array =
+        elements.is(Type.Kind.TEXT)
+            ? Sql.atom(Parts.bound(list, elements), elements)
+            : array(list, elements);
+    return Sql.of(Type.BOOLEAN, "{0} = any({1})", value, array);
+  }
+
+  private Sql array(List<@Nullable Object> values, Type elements) {
+    return Sql.of(
+        elements,
+        "cast({0} as {1})",
+        Sql.atom(Parts.bound(values, elements), elements),
+        Sql.keyword(typeName(elements) + "[]"));
+  }
+
+  @Override
+  public Optional<Boolean> putsNullsFirst(boolean descending) {
+    return Optional.of(descending);
+  }
+
+  @Override
+  public Set<Trait> computedText() {
+    return codePointOrder ? Set.of(Trait.CODE_POINT_ORDER) : Set.of();
+  }
+
+  @Override
+  protected Sql converted(Sql column) {
+    Sql value = cast(column, column.type());
+    return column.is(Trait.COLLATED)
+        ? PostgresFunctions.inCodePointOrder(value)
+        : value.withTraits(
+            column.is(Trait.CODE_POINT_ORDER) ? Set.of(Trait.CODE_POINT_ORDER) : Set.of());
+  }
+
+  /** An escape string means the same whatever {@code standard_conforming_strings} says. */
+  @Override
+  protected Sql text(String text) {
+    return text.indexOf('\\') < 0
+        ? super.text(text)
+        : Sql.list("", List.of(Sql.keyword("E"), super.text(text.replace("\\", "\\\\"))));
+  }
+
+  /** Beside a double, plain digits are read as one. */
+  @Override
+  protected Sql floating(double value) {
+    return Double.isFinite(value)
+        ? super.floating(value).withBare(number(Values.format(value)).typed(Type.DOUBLE))
+        : super.floating(value);
+  }
+}

@@ -1,0 +1,5 @@
+/** PostgreSQL 15 and later. */
+@NullMarked
+package dev.penstock.postgres;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,97 @@
+package dev.penstock;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.penstock.error.PenstockException;
+import dev.penstock.error.PlanException;
+import dev.penstock.testdata.TestDatabase;
+import dev.penstock.testdata.TestEngine;
+import dev.penstock.testdata.TestFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * Each line of the files in test-data/expressions, on every engine, folded in Java and left to the
+ * engine.
+ */
+class ExpressionsTest {
+  private static final String SAMPLE =
+      """
+      create table sample (one integer, zero integer, big bigint, price decimal(10,2), dbl double precision, word varchar(20), emoji varchar(20),
+        born date, moment timestamp, instant timestamp with time zone, clock time, yes boolean, no_number integer, no_text varchar(5), no_time timestamp);
+      insert into sample values (1, 0, 9223372036854775807, 19.99, 2.5, 'Title', 'a🐢bc🐢', date '2024-02-29', timestamp '2024-03-31 01:30:45.25',
+        timestamp with time zone '2024-03-31 01:30:00+00:00', time '14:05:09', true, null, null, null);
+      """;
+
+  static List<TestEngine> engines() {
+    return TestEngine.available();
+  }
+
+  @ParameterizedTest
+  @MethodSource("engines")
+  void givesTheSameValues(TestEngine engine) throws IOException {
+    try (TestDatabase database = engine.create()) {
+      assertThat(failures(database)).isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "MODE=PostgreSQL;DATABASE_TO_LOWER=TRUE",
+        "MODE=MySQL",
+        "IGNORECASE=TRUE;TIME ZONE=Asia/Kathmandu"
+      })
+  void givesThemWhateverH2IsSetTo(String settings) throws IOException {
+    try (var database =
+        new TestDatabase(
+            "jdbc:h2:mem:" + UUID.randomUUID() + ";" + settings, List.of(), List.of())) {
+      assertThat(failures(database)).isEmpty();
+    }
+  }
+
+  private static String failures(TestDatabase database) throws IOException {
+    database.execute(SAMPLE);
+    var failures = new StringBuilder();
+    try (Penstock db = Penstock.open(database.url())) {
+      for (Path file : TestFiles.list("expressions", ".txt")) {
+        ZoneId zone = ZoneOffset.UTC;
+        for (String line : Files.readAllLines(file)) {
+          if (line.startsWith("zone ")) {
+            zone = ZoneId.of(line.substring("zone ".length()));
+          } else if (!line.isBlank() && !line.startsWith("#")) {
+            String[] sides = line.split(" =>", 2);
+            Flow flow = Flow.from("sample").derive("result", sides[0]).select("result").zone(zone);
+            Stream.of(db, db.withoutOptimiser())
+                .flatMap(variant -> problem(variant, flow, sides[1].strip()).stream())
+                .findFirst()
+                .ifPresent(
+                    problem -> failures.append('\n').append(line).append("\n    ").append(problem));
+          }
+        }
+      }
+    }
+    return failures.toString();
+  }
+
+  private static Optional<String> problem(Penstock db, Flow flow, String expected) {
+    try {
+      return Results.difference(db.prepare(flow), "result\n" + expected + "\n", true);
+    } catch (PenstockException e) {
+      String kind = e instanceof PlanException ? "refused: " : "fails: ";
+      return expected.startsWith(kind) && e.getMessage().contains(expected.substring(kind.length()))
+          ? Optional.empty()
+          : Optional.of(kind + e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,66 @@
+package dev.penstock.testdata;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
+
+/**
+ * The engines that tests run on. A server is used if {@code PENSTOCK_TEST_<NAME>} holds its JDBC
+ * URL, and must be there if {@code PENSTOCK_TEST_REQUIRE} lists its name.
+ */
+public enum TestEngine {
+  H2,
+  POSTGRES;
+
+  private static final List<TestEngine> AVAILABLE = find();
+
+  /** Returns the engines that can be reached. */
+  public static List<TestEngine> available() {
+    return AVAILABLE;
+  }
+
+  /** Returns the name of its dialect. */
+  public String dialect() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  /** Makes an empty database, or an empty schema on a server. */
+  public TestDatabase create() {
+    String name = "test_" + UUID.randomUUID().toString().replace("-", "");
+    return switch (this) {
+      case H2 -> new TestDatabase("jdbc:h2:mem:" + name, List.of(), List.of());
+      case POSTGRES ->
+          new TestDatabase(
+              serverUrl() + (serverUrl().contains("?") ? "&" : "?") + "currentSchema=" + name,
+              List.of("create schema " + name),
+              List.of("drop schema " + name + " cascade"));
+    };
+  }
+
+  private String serverUrl() {
+    return System.getenv().getOrDefault("PENSTOCK_TEST_" + name(), "");
+  }
+
+  private static List<TestEngine> find() {
+    var found = new ArrayList<TestEngine>();
+    for (TestEngine engine : values()) {
+      if (engine == H2 || !engine.serverUrl().isEmpty()) {
+        found.add(engine);
+      } else if (System.getenv()
+          .getOrDefault("PENSTOCK_TEST_REQUIRE", "")
+          .contains(engine.dialect())) {
+        throw new IllegalStateException(
+            engine.dialect() + " is required, but PENSTOCK_TEST_" + engine + " is not set");
+      } else {
+        System.err.println(
+            "Left out: "
+                + engine.dialect()
+                + ". To test on it, set PENSTOCK_TEST_"
+                + engine
+                + " to a JDBC URL.");
+      }
+    }
+    return List.copyOf(found);
+  }
+}
