@@ -243,8 +243,8 @@ final class NumberFunctions {
         ? call.fill("power({0}, {1})")
         : call.fill(
             "case when {0} = 0 then case when {1} >= 0 then power({0}, {1}) end when {0} < 0 and"
-                + " {1} <> floor({1}) then null when {1} * ln(abs({0})) < -708 then {2} when {1} *"
-                + " ln(abs({0})) <= 709 then power({0}, {1}) end",
+                + " {1} <> floor({1}) then null when {1} * ln(nullif(abs({0}), 0)) < -708 then {2}"
+                + " when {1} * ln(nullif(abs({0}), 0)) <= 709 then power({0}, {1}) end",
             call.literal(0.0));
   }
 }

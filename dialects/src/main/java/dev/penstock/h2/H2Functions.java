@@ -11,6 +11,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 
 /**
  * Where H2 differs from the default SQL. It counts text in UTF-16 units, but its patterns match
@@ -347,5 +349,34 @@ final class H2Functions {
         text,
         regex,
         call.literal(spelled));
+  }
+
+  /**
+   * Where the clocks change, H2 takes the earlier of the two instants that a time may mean, and
+   * Postgres the later.
+   */
+  private static Sql instant(Call call) {
+    UnaryOperator<Sql> inUtc =
+        time ->
+            Sql.of(
+                Type.TIMESTAMPTZ,
+                "cast(cast({0} as varchar) || 'Z' as timestamp with time zone)",
+                time);
+    if (call.constant(1).equals("UTC")) {
+      return inUtc.apply(call.argument(0));
+    }
+    UnaryOperator<Sql> local =
+        utc -> call.call("local_time(timestamptz, const text)", inUtc.apply(utc), call.argument(1));
+    IntFunction<Sql> atOffsetOfDay =
+        days -> {
+          Sql then = call.fill("dateadd(day, {2}, {0})", call.literal(days));
+          return call.fill(
+              "dateadd(second, datediff(second, {2}, {3}), {0})", local.apply(then), then);
+        };
+    Sql after = atOffsetOfDay.apply(1);
+    return inUtc.apply(
+        call.fill(
+            "case when {2} = {0} then {3} else {4} end",
+            local.apply(after), after, atOffsetOfDay.apply(-1)));
   }
 }
