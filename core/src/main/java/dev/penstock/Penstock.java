@@ -4,6 +4,7 @@ import dev.penstock.compile.Compiled;
 import dev.penstock.compile.Prepared;
 import dev.penstock.dialect.Engines;
 import dev.penstock.dialect.LiveCatalog;
+import dev.penstock.dialect.Matching;
 import dev.penstock.error.PlanException;
 import dev.penstock.function.Functions;
 import dev.penstock.mapping.RowMappers;
@@ -13,6 +14,7 @@ import dev.penstock.run.Connections;
 import dev.penstock.run.Database;
 import dev.penstock.run.Listener;
 import dev.penstock.run.Lookups;
+import dev.penstock.run.MatchingFunctions;
 import dev.penstock.run.Request;
 import dev.penstock.run.Runner;
 import dev.penstock.run.Session;
@@ -57,7 +59,9 @@ public final class Penstock implements AutoCloseable {
 
   /** Opens a private, empty database inside this process, for plans over files. */
   public static Penstock open() {
-    return open(Connections.embedded());
+    Penstock db = open(Connections.embedded());
+    db.installFunctions();
+    return db;
   }
 
   /** Opens a pool of connections to a JDBC URL. */
@@ -177,6 +181,26 @@ public final class Penstock implements AutoCloseable {
             error -> "",
             session ->
                 new LiveCatalog(database.dialect().metadata(), session::connection).schema());
+  }
+
+  /**
+   * Adds Penstock's Java functions to the database, for the flows that are prepared from now on.
+   * With them fuzzy and geo joins find their pairs inside it, and each metric is a function. It
+   * needs an administrator, and does nothing on an engine that has no use for them.
+   */
+  public void installFunctions() {
+    MatchingFunctions.change(database, functionsScript(false));
+  }
+
+  /** Takes out what {@link #installFunctions} has added. */
+  public void removeFunctions() {
+    MatchingFunctions.change(database, functionsScript(true));
+  }
+
+  /** Returns the statements that install the functions, or that remove them. */
+  public List<String> functionsScript(boolean remove) {
+    Matching matching = database.dialect().syntax().matching();
+    return remove ? matching.removeScript() : matching.installScript();
   }
 
   /** Returns the name of the engine, such as {@code postgres}. */

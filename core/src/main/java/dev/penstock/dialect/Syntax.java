@@ -172,6 +172,11 @@ public abstract class Syntax {
     return DSL.sql("explain analyze {0}", query);
   }
 
+  /** Returns what the engine brings to fuzzy and geo joins. */
+  public Matching matching() {
+    return Matching.NONE;
+  }
+
   /** Returns the name of a type, for a cast or a column. */
   public String typeName(Type type) {
     return switch (type.kind()) {

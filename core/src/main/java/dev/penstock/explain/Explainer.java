@@ -107,7 +107,9 @@ public final class Explainer {
         Outline.of(compiled.optimised().tree()),
         compiled.optimised().rulesFired(),
         Script.statements(compiled.program(), dialect, arguments),
-        Stream.concat(checks.stream(), compiled.program().notes().stream()).toList(),
+        Stream.of(prepared.resolved().notes(), checks, compiled.program().notes())
+            .flatMap(List::stream)
+            .toList(),
         Lineage.of(compiled.original().query()),
         enginePlan);
   }

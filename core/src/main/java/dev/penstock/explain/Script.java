@@ -47,7 +47,7 @@ public final class Script {
   static List<Explanation.SqlText> statements(
       Program program, Dialect dialect, Arguments arguments) {
     var script = new Script(dialect, arguments);
-    program.setup().forEach(script::add);
+    program.requiredSetup().forEach(script::add);
     script.add("the result", List.of(program.query().statement().part()));
     return List.copyOf(script.statements);
   }
@@ -69,6 +69,8 @@ public final class Script {
                   syntax.afterFilling(stage.table()))
               .flatMap(List::stream)
               .toList());
+    } else if (step instanceof Setup.Change change) {
+      add(change.command().purpose(), List.of(change.command().run()));
     } else if (step instanceof Setup.Supplying supplying) {
       String what = supplying.supply().description();
       supplying

@@ -26,6 +26,7 @@ public final class Functions {
                 TimeFunctions.declare(table);
                 Conversions.declare(table);
                 AggregateFunctions.declare(table);
+                MatchFunctions.declare(table);
               });
 
   private static final Map<String, String> SYNONYMS =

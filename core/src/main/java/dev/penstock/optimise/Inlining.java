@@ -32,7 +32,11 @@ final class Inlining {
           continue;
         }
         Input input = scan.input();
-        if (!(input instanceof Input.Shared shared) || shared.keep() == Input.Shared.Keep.TABLE) {
+        boolean inStatement =
+            input instanceof Input.Shared shared
+                ? shared.keep() != Input.Shared.Keep.TABLE
+                : input instanceof Input.Written written && !written.isSeparate();
+        if (!inStatement) {
           statements.addAll(staged.add(input) ? input.trees() : List.of());
         } else if (seen.add(input)) {
           open.addAll(input.trees());

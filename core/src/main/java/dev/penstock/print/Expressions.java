@@ -3,6 +3,7 @@ package dev.penstock.print;
 import dev.penstock.dialect.Dialect;
 import dev.penstock.error.PlanException;
 import dev.penstock.function.Call;
+import dev.penstock.function.MatchFunctions;
 import dev.penstock.function.Overload;
 import dev.penstock.schema.Trait;
 import dev.penstock.sql.Parameter;
@@ -36,6 +37,7 @@ final class Expressions {
   private static final int LARGEST = 2_000_000;
   private static final int PROBE = 100_000;
 
+  private final Workspace workspace;
   private final Dialect dialect;
   private final Comparisons comparisons;
   private final List<Sql> fields;
@@ -43,6 +45,7 @@ final class Expressions {
   private int repeats;
 
   Expressions(Workspace workspace, Comparisons comparisons, List<Sql> fields) {
+    this.workspace = workspace;
     this.dialect = workspace.dialect();
     this.comparisons = comparisons;
     this.fields = fields;
@@ -143,6 +146,16 @@ final class Expressions {
     Function<List<Sql>, Sql> translation = translation(call);
     Sql sql = translation.apply(arguments);
     boolean innermost = repeats == repeatsBefore;
+    if (sql.holds(Sql.Content.SUBQUERY)
+        && Rex.overload(call).filter(MatchFunctions::measuresText).isPresent()) {
+      workspace.useMatchSettings();
+      IntStream.range(0, arguments.size())
+          .filter(
+              i ->
+                  arguments.get(i).holds(Sql.Content.WINDOW)
+                      || arguments.get(i).holds(Sql.Content.AGGREGATE))
+          .forEach(i -> repeated.add(operands.get(i)));
+    }
     for (int i = 0; innermost && i < arguments.size(); i++) {
       if (arguments.get(i).size() > Growth.REPEATED
           && sql.size() > 2 * arguments.get(i).size()

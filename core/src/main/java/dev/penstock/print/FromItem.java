@@ -26,10 +26,15 @@ final class FromItem {
 
     final transient FromItem item;
     final int position;
+    private final boolean hidden;
 
-    private ColumnRef(FromItem item, int position) {
+    private ColumnRef(FromItem item, int position, Syntax syntax) {
       this.item = item;
       this.position = position;
+      this.hidden =
+          item.source.table() != null
+              && position == item.source.names().size() - 1
+              && syntax.matching().rowId().equals(Optional.of(name()));
     }
 
     /** Returns the column that an expression is, even if it is converted on reading. */
@@ -53,7 +58,7 @@ final class FromItem {
       if (item.qualified) {
         context.visit(DSL.name(item.alias)).sql('.');
       }
-      context.visit(DSL.name(name()));
+      context.visit(hidden ? DSL.unquotedName(name()) : DSL.name(name()));
     }
   }
 
@@ -64,7 +69,7 @@ final class FromItem {
   Sql column(int position, Syntax syntax) {
     Rowset.Shape shape = source.shapes().get(position);
     return syntax.read(
-        Sql.atom(new ColumnRef(this, position), shape.type())
+        Sql.atom(new ColumnRef(this, position, syntax), shape.type())
             .withTraits(shape.traits())
             .holding(Sql.Content.COLUMN));
   }

@@ -50,7 +50,7 @@ final class Inputs {
       known.put(input, source);
     }
     List<Integer> positions =
-        input instanceof Input.Stored
+        input instanceof Input.Stored || input instanceof Input.Written
             ? scan.columns()
             : scan.columns().stream().map(body.columns()::indexOf).toList();
     return Block.reading(source, positions, Nodes.names(scan), workspace.syntax());
@@ -63,6 +63,8 @@ final class Inputs {
       return literal(literal, body.columns());
     } else if (input instanceof Input.Supplied supplied) {
       return supplied(supplied, body);
+    } else if (input instanceof Input.Written written) {
+      return new WrittenQuery(workspace, blocks, subqueries, body.trees()).of(written);
     }
     Input.Shared.Keep keep = ((Input.Shared) input).keep();
     Block block = blocks.of(body.trees().get(0));

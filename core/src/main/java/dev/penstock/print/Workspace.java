@@ -3,6 +3,7 @@ package dev.penstock.print;
 import dev.penstock.dialect.Dialect;
 import dev.penstock.dialect.Syntax;
 import dev.penstock.program.Setup;
+import dev.penstock.sql.Command;
 import dev.penstock.tree.Input;
 import dev.penstock.tree.Tree;
 import java.util.ArrayList;
@@ -27,6 +28,7 @@ final class Workspace {
   private final List<Supplier<Setup>> setup = new ArrayList<>();
   private final Set<String> notes = new LinkedHashSet<>();
   private boolean joins;
+  private boolean matchSettings;
 
   Workspace(Tree tree, Printer.Options options) {
     this.tree = tree;
@@ -83,6 +85,17 @@ final class Workspace {
   /** Adds a step that is made last, since later joins may still ask its table for an index. */
   void add(Supplier<Setup> step) {
     setup.add(step);
+  }
+
+  /** Has the engine's settings for matching take effect, once, before what is being printed. */
+  void useMatchSettings() {
+    if (!matchSettings) {
+      for (Command command : syntax().matching().settings()) {
+        add(() -> new Setup.Change(command));
+        note("For its own statements, Penstock will " + command.purpose() + ".");
+      }
+    }
+    matchSettings = true;
   }
 
   List<Setup> setup() {

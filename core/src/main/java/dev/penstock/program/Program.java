@@ -15,6 +15,13 @@ public record Program(List<Setup> setup, Select query, List<String> notes) {
   /** A statement that gives rows, and their columns. */
   public record Select(SqlStatement statement, List<Column> columns) {}
 
+  /** Returns the set-up without the steps that only make the run faster. */
+  public List<Setup> requiredSetup() {
+    return setup.stream()
+        .filter(step -> !(step instanceof Setup.Change change && change.command().optional()))
+        .toList();
+  }
+
   /** Returns whether it creates a temporary table. */
   public boolean usesTemporaryTables() {
     return setup.stream()
@@ -23,7 +30,7 @@ public record Program(List<Setup> setup, Select query, List<String> notes) {
 
   /** Returns whether more than one statement reads the database, so that they need one snapshot. */
   public boolean readsRepeatedly() {
-    return setup.stream()
+    return requiredSetup().stream()
         .anyMatch(
             step -> !(step instanceof Setup.Supplying supplying) || !supplying.queries().isEmpty());
   }

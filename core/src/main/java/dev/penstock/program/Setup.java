@@ -1,6 +1,7 @@
 package dev.penstock.program;
 
 import dev.penstock.dialect.TempTable;
+import dev.penstock.sql.Command;
 import dev.penstock.sql.SqlStatement;
 import dev.penstock.tree.Check;
 import dev.penstock.tree.Supply;
@@ -13,6 +14,9 @@ public sealed interface Setup {
 
   /** Fills a temporary table from a query, inside the database. */
   record Stage(String reason, TempTable table, SqlStatement insert) implements Setup {}
+
+  /** Changes the session until the run ends. */
+  record Change(Command command) implements Setup {}
 
   /** Brings rows from Java. */
   sealed interface Supplying extends Setup {

@@ -49,6 +49,11 @@ public final class Context {
     resolver.add(Check.none(place, description, offending, message));
   }
 
+  /** Tells the reader of {@code explain} what this step does. */
+  public void note(String does) {
+    resolver.note(place + " " + does);
+  }
+
   /** Returns sort keys over a relation's columns. */
   public List<OrderKey> sortKeys(List<String> keys, Relation relation) {
     return keys.stream().map(key -> semantics().sortKey(key, relation, relation.names())).toList();

@@ -20,6 +20,8 @@ import dev.penstock.plan.Distinct;
 import dev.penstock.plan.Drop;
 import dev.penstock.plan.Filter;
 import dev.penstock.plan.From;
+import dev.penstock.plan.FuzzyJoin;
+import dev.penstock.plan.GeoJoin;
 import dev.penstock.plan.Join;
 import dev.penstock.plan.Limit;
 import dev.penstock.plan.Pivot;
@@ -55,6 +57,7 @@ public final class Resolver {
   private final Map<String, Relation> flows = new HashMap<>();
   private final Deque<String> open = new ArrayDeque<>();
   private final List<Check> checks = new ArrayList<>();
+  private final List<String> notes = new ArrayList<>();
   private final List<Resolved.Trace> traces = new ArrayList<>();
 
   private Resolver(Plan plan, Environment environment) {
@@ -85,6 +88,7 @@ public final class Resolver {
     return new Resolved(
         result,
         List.copyOf(resolver.checks),
+        List.copyOf(resolver.notes),
         List.copyOf(resolver.traces),
         Set.copyOf(resolver.semantics.used()),
         resolver.semantics);
@@ -161,6 +165,10 @@ public final class Resolver {
       return JoinStep.apply(join, input, context);
     } else if (step instanceof AsofJoin join) {
       return AsofJoinStep.apply(join, input, context);
+    } else if (step instanceof FuzzyJoin join) {
+      return FuzzyJoinStep.apply(join, input, context);
+    } else if (step instanceof GeoJoin join) {
+      return GeoJoinStep.apply(join, input, context);
     }
     throw new PlanException("this step is not supported.");
   }
@@ -200,6 +208,10 @@ public final class Resolver {
         .locate(step, subject, offset)
         .map(where -> where + ": " + label)
         .orElse(label);
+  }
+
+  void note(String note) {
+    notes.add(note);
   }
 
   void add(Check check) {

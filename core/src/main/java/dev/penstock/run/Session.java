@@ -8,6 +8,7 @@ import dev.penstock.error.DatabaseException;
 import dev.penstock.program.Program;
 import dev.penstock.program.Setup;
 import dev.penstock.sql.Bound;
+import dev.penstock.sql.Command;
 import dev.penstock.sql.Parameter;
 import dev.penstock.sql.Placeholder;
 import dev.penstock.sql.Rendering;
@@ -43,6 +44,7 @@ public final class Session {
   private final Stopper stopper;
   private final Rendering.Scope scope;
   private final List<TempTable> created = new ArrayList<>();
+  private final List<Command> changes = new ArrayList<>();
   private final long start = System.nanoTime();
   private @Nullable Transaction transaction;
   private String place = "";
@@ -245,6 +247,11 @@ public final class Session {
     stagedRows = execute(stage.insert());
   }
 
+  void change(Command command) throws SQLException {
+    changes.add(command);
+    execute(command.run());
+  }
+
   void create(TempTable table) throws SQLException {
     for (QueryPart statement : database.dialect().syntax().createTemporary(table)) {
       execute(statement);
@@ -297,8 +304,14 @@ public final class Session {
       if (!ending.isOwn() || !database.dialect().has(Feature.DROP_ON_COMMIT)) {
         dropTemporaryTables();
       }
+      for (Command command : changes) {
+        if (!ending.isOwn() || !command.optional()) {
+          cleanUp(command.undo());
+        }
+      }
     } finally {
       created.clear();
+      changes.clear();
       ending.restore();
     }
   }

@@ -35,6 +35,8 @@ final class SetupRunner {
     } else if (step instanceof Setup.Stage stage) {
       session.stage(stage);
       filled(stage.table());
+    } else if (step instanceof Setup.Change change) {
+      session.change(change.command());
     } else if (step instanceof Setup.Load load) {
       load(load);
     } else {
@@ -128,12 +130,17 @@ final class SetupRunner {
     }
 
     @Override
-    public void progress(long done, long total) {
+    public void checkCancelled() {
       try {
         session.stopper().check();
       } catch (SQLException e) {
         throw new Driver.Failure(e);
       }
+    }
+
+    @Override
+    public void progress(long done, long total) {
+      checkCancelled();
       session.database().listener().progress(step.supply().description(), done, total);
     }
   }

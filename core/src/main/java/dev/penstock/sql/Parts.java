@@ -43,4 +43,26 @@ public final class Parts {
   public static QueryPart temporaryName(String name) {
     return late(rendering -> DSL.name(rendering.temporaryName(name)));
   }
+
+  /** Returns a placeholder that another rendering has written. */
+  public static QueryPart placeholder(Placeholder placeholder) {
+    return of((context, rendering) -> rendering.write(context, placeholder));
+  }
+
+  /**
+   * Returns Penstock's own SQL, of any length, with these parts in its holes such as {@code {0}}.
+   */
+  public static QueryPart text(String sql, QueryPart... parts) {
+    String[] pieces = sql.split("\\{(?=\\d})|(?<=\\{\\d)}", -1);
+    return of(
+        (context, rendering) -> {
+          for (int i = 0; i < pieces.length; i++) {
+            if (i % 2 == 0) {
+              context.sql(pieces[i]);
+            } else {
+              context.visit(parts[Integer.parseInt(pieces[i])]);
+            }
+          }
+        });
+  }
 }

@@ -145,4 +145,39 @@ public abstract sealed class Input {
       return supply.queries();
     }
   }
+
+  /** A query that a writer writes around some trees. */
+  public static final class Written extends Input {
+    private final List<RelNode> trees;
+    private final boolean separate;
+    private final QueryWriter writer;
+
+    /** With {@code separate}, the trees are statements of their own, not subqueries. */
+    public Written(
+        String name,
+        List<Column> columns,
+        List<RelNode> trees,
+        boolean separate,
+        QueryWriter writer) {
+      super(name, columns);
+      this.trees = List.copyOf(trees);
+      this.separate = separate;
+      this.writer = writer;
+    }
+
+    /** Returns whether the trees are statements of their own. */
+    public boolean isSeparate() {
+      return separate;
+    }
+
+    /** Returns what writes the query. */
+    public QueryWriter writer() {
+      return writer;
+    }
+
+    @Override
+    public List<RelNode> trees() {
+      return trees;
+    }
+  }
 }

@@ -105,6 +105,8 @@ public final class Keys {
           .anyMatch(index -> index.unique() && columns.containsAll(index.columns()));
     } else if (input instanceof Input.Literal literal) {
       return literal.rows().size() <= 1;
+    } else if (input instanceof Input.Written) {
+      return false;
     } else if (input instanceof Input.Supplied) {
       return columns.contains(input.columns().size() - 1);
     }

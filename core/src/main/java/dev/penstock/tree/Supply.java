@@ -50,6 +50,9 @@ public record Supply(
     /** Streams the rows of one of the queries. Call it before the first row goes to the sink. */
     void query(int index, Consumer<@Nullable Object[]> rows);
 
+    /** Throws if the run has been cancelled. Any thread may call it. */
+    void checkCancelled();
+
     /** Reports progress, and throws if the run has been cancelled. */
     void progress(long done, long total);
   }

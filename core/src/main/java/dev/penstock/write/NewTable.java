@@ -123,8 +123,8 @@ final class NewTable {
 
   private long view() throws SQLException {
     Program program = prepared.rows().withoutTemporaryTables();
-    if (!program.setup().isEmpty()) {
-      throw program.setup().get(0) instanceof Setup.Verify verify
+    if (!program.requiredSetup().isEmpty()) {
+      throw program.requiredSetup().get(0) instanceof Setup.Verify verify
           ? new PlanException(
                   "a view cannot check that "
                       + verify.check().description()

@@ -69,22 +69,26 @@ public final class H2 implements Engine {
             .get(0);
     boolean collated = !settings.getOrDefault("COLLATION", "OFF").startsWith("OFF");
     DatabaseMetaData names = connection.getMetaData();
-    return dialect(
-        new Settings(
-            ignoresCase || collated,
-            settings.getOrDefault("DEFAULT_NULL_ORDERING", ""),
-            mode,
-            names.storesUpperCaseIdentifiers()
-                ? "UPPER"
-                : names.storesLowerCaseIdentifiers() ? "LOWER" : ""));
+    Dialect dialect =
+        dialect(
+            new Settings(
+                ignoresCase || collated,
+                settings.getOrDefault("DEFAULT_NULL_ORDERING", ""),
+                mode,
+                names.storesUpperCaseIdentifiers()
+                    ? "UPPER"
+                    : names.storesLowerCaseIdentifiers() ? "LOWER" : ""));
+    dialect.syntax().matching().lookForFunctions(connection);
+    return dialect;
   }
 
   private Dialect dialect(Settings settings) {
+    var matching = new H2Matching();
     return new Dialect(
         name(),
         EnumSet.of(Feature.DROP_ON_COMMIT),
-        new H2Syntax(settings),
-        H2Functions.translations(settings),
+        new H2Syntax(settings, matching),
+        matching.withFunctions(H2Functions.translations(settings)),
         new H2Metadata(settings),
         new H2Driver());
   }

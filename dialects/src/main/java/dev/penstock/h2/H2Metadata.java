@@ -179,7 +179,7 @@ final class H2Metadata implements Metadata {
   public long rows(Connection connection, Listed table) throws SQLException {
     return Metadata.query(
             connection,
-            "select case when table_type = 'VIEW' then -1 else row_count_estimate end from"
+            "select case when table_class like '%.MVTable' then row_count_estimate else -1 end from"
                 + " information_schema.tables"
                 + OF_TABLE,
             row -> row.getLong(1),

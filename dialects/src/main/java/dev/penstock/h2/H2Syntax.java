@@ -1,5 +1,6 @@
 package dev.penstock.h2;
 
+import dev.penstock.dialect.Matching;
 import dev.penstock.dialect.Syntax;
 import dev.penstock.dialect.TempTable;
 import dev.penstock.schema.Trait;
@@ -23,9 +24,16 @@ final class H2Syntax extends Syntax {
   private static final int LONGEST_ARRAY = 65_536;
 
   private final H2.Settings settings;
+  private final H2Matching matching;
 
-  H2Syntax(H2.Settings settings) {
+  H2Syntax(H2.Settings settings, H2Matching matching) {
     this.settings = settings;
+    this.matching = matching;
+  }
+
+  @Override
+  public Matching matching() {
+    return matching;
   }
 
   @Override

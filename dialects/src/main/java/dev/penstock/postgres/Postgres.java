@@ -8,7 +8,9 @@ import dev.penstock.error.PlanException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +46,7 @@ public final class Postgres implements Engine {
 
   @Override
   public Dialect offline() {
-    return dialect(new Text(false, false, "und-x-icu"));
+    return dialect(new Text(false, false, "und-x-icu"), Optional.empty());
   }
 
   @Override
@@ -58,7 +60,8 @@ public final class Postgres implements Engine {
                 connection,
                 SETTINGS,
                 row -> new Text(row.getBoolean(1), row.getBoolean(2), row.getString(3)))
-            .get(0));
+            .get(0),
+        PostgresDistances.findFuzzystrmatch(connection));
   }
 
   @Override
@@ -66,7 +69,9 @@ public final class Postgres implements Engine {
     return Map.of("ApplicationName", "Penstock");
   }
 
-  private Dialect dialect(Text text) {
+  private Dialect dialect(Text text, Optional<String> fuzzystrmatch) {
+    var translations = new HashMap<>(PostgresFunctions.translations(text));
+    translations.putAll(PostgresDistances.translations(fuzzystrmatch));
     Set<Feature> features =
         EnumSet.of(
             Feature.HASH_JOIN,
@@ -80,7 +85,7 @@ public final class Postgres implements Engine {
         name(),
         features,
         syntax,
-        PostgresFunctions.translations(text),
+        translations,
         new PostgresMetadata(text.codePointOrder()),
         new PostgresDriver());
   }

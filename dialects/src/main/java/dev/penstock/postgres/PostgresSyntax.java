@@ -1,5 +1,6 @@
 package dev.penstock.postgres;
 
+import dev.penstock.dialect.Matching;
 import dev.penstock.dialect.Syntax;
 import dev.penstock.dialect.TempTable;
 import dev.penstock.schema.Trait;
@@ -28,6 +29,11 @@ final class PostgresSyntax extends Syntax {
   @Override
   public SQLDialect jooq() {
     return SQLDialect.POSTGRES;
+  }
+
+  @Override
+  public Matching matching() {
+    return new PostgresMatching();
   }
 
   @Override

@@ -5,6 +5,9 @@ public record MaxDistance(double amount, boolean percent) {
   /** Keeps a product such as 9.2% of 750 from landing just under a whole number. */
   public static final double SLACK = 1e-9;
 
+  /** More edits than any key needs, and few enough for SQL to compute with. */
+  public static final int MOST_EDITS = 100_000_000;
+
   /** Reads what {@link #toString} writes: {@code 2.0} or {@code 20.0%}. */
   public static MaxDistance parse(String text) {
     return new MaxDistance(Double.parseDouble(text.replace("%", "")), text.endsWith("%"));

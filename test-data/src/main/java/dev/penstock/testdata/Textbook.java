@@ -1,4 +1,4 @@
-package dev.penstock.testing;
+package dev.penstock.testdata;
 
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,4 +1,4 @@
-package dev.penstock.testing;
+package dev.penstock.testdata;
 
 import static java.util.stream.Collectors.joining;
 

@@ -1,0 +1,298 @@
+package dev.penstock.resolve;
+
+import static dev.penstock.resolve.KeyTrees.concat;
+
+import dev.penstock.candidates.CubeSql;
+import dev.penstock.candidates.ReachSql;
+import dev.penstock.dialect.Dialect;
+import dev.penstock.dialect.MatchSyntax;
+import dev.penstock.error.PlanException;
+import dev.penstock.expression.Scope;
+import dev.penstock.function.MatchFunctions;
+import dev.penstock.match.PairFinder;
+import dev.penstock.match.Rounding;
+import dev.penstock.match.Search;
+import dev.penstock.match.geo.GeoSearch;
+import dev.penstock.match.geo.Point;
+import dev.penstock.match.udf.MatchJob;
+import dev.penstock.plan.GeoJoin;
+import dev.penstock.tree.Input;
+import dev.penstock.tree.Nodes;
+import dev.penstock.tree.Rex;
+import dev.penstock.tree.Scan;
+import dev.penstock.type.Column;
+import dev.penstock.type.Type;
+import dev.penstock.type.Values;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexNode;
+
+/**
+ * The geo join: its coordinates, their range and their distances in SQL. Distances are in radians
+ * until shown.
+ */
+final class GeoJoinStep implements Nearness {
+  private final Context context;
+  private final double radius;
+  private final double within;
+  private final int exact;
+
+  /** The right coordinates as they are stored, which is what an index knows. */
+  private final List<RexNode> stored;
+
+  private GeoJoinStep(GeoJoin step, List<RexNode> stored, Context context) {
+    this.context = context;
+    this.stored = stored;
+    this.exact = step.exactKeys().size();
+    this.radius =
+        Point.EARTH_RADIUS_KM
+            / switch (step.unit()) {
+              case M -> 0.001;
+              case KM -> 1;
+              case MI -> 1.609344;
+              case NMI -> 1.852;
+            };
+    this.within = step.within() == null ? Double.POSITIVE_INFINITY : step.within() / radius;
+  }
+
+  static Relation apply(GeoJoin step, Relation left, Context context) {
+    if (step.within() != null && !(step.within() >= 0)) {
+      throw new PlanException(
+          "within is a distance, so it cannot be " + Values.format(step.within()) + ".");
+    } else if (step.nearest() != null && step.nearest() < 1) {
+      throw new PlanException("nearest counts matches, so it cannot be " + step.nearest() + ".");
+    }
+    var sides = new Sides(left, context.read(step.with()), context);
+    List<RexNode> from = coordinates(left, step.left(), "left", context);
+    List<RexNode> to = coordinates(sides.right(), step.right(), "right", context);
+    var geo = new GeoJoinStep(step, to, context);
+    int nearest =
+        step.nearest() != null ? step.nearest() : step.within() == null ? 1 : PairFinder.ALL;
+    var options =
+        new MatchingJoin.Options(
+            step.how(),
+            step.exactKeys(),
+            nearest,
+            step.tieBreak(),
+            step.distance(),
+            step.route(),
+            step.output());
+    return new MatchingJoin(options, sides, geo.doubles(from), geo.doubles(to), geo, context)
+        .join();
+  }
+
+  /** Returns a side's latitude and longitude, and has the run fail on any that is out of range. */
+  private static List<RexNode> coordinates(
+      Relation side, GeoJoin.Point point, String which, Context context) {
+    List<String> names = List.of(point.latitude(), point.longitude());
+    var values = new ArrayList<RexNode>();
+    var tests = new ArrayList<RexNode>();
+    for (String name : names) {
+      RexNode value = side.columns().get(Sides.position(side, name, which)).value();
+      if (!Rex.type(value).isNumber()) {
+        throw new PlanException(
+                "a coordinate is a number, but the "
+                    + which
+                    + " column \""
+                    + name
+                    + "\" is "
+                    + Rex.type(value)
+                    + ". Convert it with a cast step, or read it with point_lat and point_lon.")
+            .about(name, 0);
+      }
+      int most = values.isEmpty() ? 90 : 180;
+      values.add(value);
+      tests.add(context.semantics().formula("v < -" + most, Map.of("v", value)));
+      tests.add(context.semantics().formula("v > " + most, Map.of("v", value)));
+    }
+    // Not every engine answers an OR from indexes.
+    boolean indexed = values.stream().allMatch(value -> SideFacts.isIndexed(side.node(), value));
+    RelNode offending =
+        Nodes.union(
+            (indexed ? tests : List.of(Rex.or(tests)))
+                .stream()
+                    .map(test -> Nodes.project(Nodes.filter(side.node(), test), values, names))
+                    .toList());
+    context.check(
+        "the " + which + " coordinates are in range",
+        offending,
+        row -> {
+          int at =
+              row[0] instanceof Number latitude && !(Math.abs(latitude.doubleValue()) <= 90)
+                  ? 0
+                  : 1;
+          return "the "
+              + which
+              + " column \""
+              + names.get(at)
+              + "\" holds "
+              + Values.quote(row[at])
+              + (at == 0
+                  ? ", but a latitude is from -90 to 90. Are latitude and longitude swapped?"
+                  : ", but a longitude is from -180 to 180.");
+        });
+    return values;
+  }
+
+  private List<RexNode> doubles(List<RexNode> values) {
+    return values.stream()
+        .map(value -> context.semantics().coercions(Scope.of(Map.of())).exactly(value, Type.DOUBLE))
+        .toList();
+  }
+
+  @Override
+  public Search<?> search() {
+    return new GeoSearch(within);
+  }
+
+  @Override
+  public Optional<String> spelled() {
+    return Optional.of(MatchJob.geo(within));
+  }
+
+  @Override
+  public boolean suitsSql() {
+    return true;
+  }
+
+  @Override
+  public boolean canFilter() {
+    return true;
+  }
+
+  @Override
+  public RelNode joined(RelNode left, RelNode right, MatchSyntax syntax, int nearest) {
+    return inRange(
+        KeyTrees.candidates(
+            left,
+            right,
+            exact,
+            new Column("angle", Type.DOUBLE),
+            columns -> CubeSql.of(syntax, columns, within, nearest)));
+  }
+
+  private RelNode inRange(RelNode pairs) {
+    return within > Math.PI
+        ? pairs
+        : Nodes.filter(
+            pairs,
+            KeyTrees.atMost(
+                KeyTrees.steps(KeyTrees.last(pairs)), Rex.constant(Rounding.steps(within))));
+  }
+
+  @Override
+  public RelNode direct(RelNode left, RelNode right, List<RexNode> rightKeys, int nearest) {
+    int width = Nodes.width(left);
+    boolean indexed = stored.stream().anyMatch(value -> SideFacts.isIndexed(right, value));
+    RelNode boxed =
+        nearest != PairFinder.ALL && indexed
+            ? boxed(withReach(left, right, rightKeys, nearest))
+            : within > Math.PI
+                ? left
+                : boxed(Nodes.append(left, List.of(Rex.constant(within)), "reach"));
+    List<RexNode> a = Rex.fields(boxed);
+    List<RexNode> b = KeyTrees.after(boxed, rightKeys);
+    var conditions =
+        new ArrayList<>(List.of(KeyTrees.equal(a.subList(0, exact), b.subList(0, exact))));
+    for (int axis = 0; axis < 2 && a.size() > width; axis++) {
+      RexNode value = KeyTrees.after(boxed, stored).get(axis);
+      conditions.add(
+          context
+              .semantics()
+              .formula(
+                  "v >= low and v <= high",
+                  Map.of(
+                      "v",
+                      value,
+                      "low",
+                      a.get(width + 2 * axis),
+                      "high",
+                      a.get(width + 2 * axis + 1))));
+    }
+    RelNode join = Nodes.join(boxed, right, Rex.and(conditions), JoinRelType.INNER);
+    RexNode angle =
+        Rex.call(
+            MatchFunctions.ANGLE, a.get(exact), a.get(exact + 1), b.get(exact), b.get(exact + 1));
+    RelNode present =
+        KeyTrees.present(
+            join, List.of(a.get(exact), a.get(exact + 1), b.get(exact), b.get(exact + 1)));
+    return inRange(
+        Nodes.project(
+            present,
+            concat(a.subList(0, width), KeyTrees.after(boxed, Rex.fields(right)), List.of(angle)),
+            concat(Nodes.names(left), Nodes.names(right), List.of("angle"))));
+  }
+
+  /**
+   * Replaces the last field, a reach, with a box around it: all longitudes if it holds a pole or
+   * the antimeridian.
+   */
+  private RelNode boxed(RelNode reaches) {
+    List<RexNode> keys = Rex.fields(reaches).subList(0, exact + 2);
+    var values = new HashMap<>(Map.of("lat", keys.get(exact), "lon", keys.get(exact + 1)));
+    values.put(
+        "tall",
+        context
+            .semantics()
+            .formula("degrees(reach) + 0.00000001", Map.of("reach", KeyTrees.last(reaches))));
+    values.put(
+        "wide",
+        context
+            .semantics()
+            .formula(
+                "case when abs(lat) + tall < 90 and abs(lon) + tall / cos(radians(abs(lat) + tall))"
+                    + " < 180 then tall / cos(radians(abs(lat) + tall)) else 360 end",
+                values));
+    var bounds = new ArrayList<RexNode>();
+    for (String bound : List.of("lat - tall", "lat + tall", "lon - wide", "lon + wide")) {
+      boolean decimal = Rex.type(stored.get(bounds.size() / 2)).is(Type.Kind.DECIMAL);
+      bounds.add(
+          context
+              .semantics()
+              .formula(decimal ? "try_cast(" + bound + " as decimal(13, 10))" : bound, values));
+    }
+    List<String> names =
+        concat(
+            Nodes.names(reaches).subList(0, keys.size()),
+            List.of("south", "north", "west", "east"));
+    return Nodes.share(
+        "boxes", Nodes.project(reaches, concat(keys, bounds), names), Input.Shared.Keep.FENCED);
+  }
+
+  /**
+   * Adds a distance within which enough right points lie: that of the first box that holds so many.
+   */
+  private RelNode withReach(RelNode left, RelNode right, List<RexNode> rightKeys, int nearest) {
+    RelNode points =
+        Nodes.project(
+            right,
+            concat(rightKeys, stored),
+            concat(KeyTrees.names("e", exact), List.of("b1", "b2", "lat", "lon")));
+    Dialect dialect = context.environment().dialect();
+    List<Column> columns = concat(Nodes.columns(left), List.of(new Column("reach", Type.DOUBLE)));
+    List<Type> types = stored.stream().map(Rex::type).toList();
+    var sql =
+        new ReachSql(dialect, columns.subList(0, exact), types, Math.min(within, Math.PI), nearest);
+    return Nodes.share(
+        "reaches",
+        Scan.of(
+            left.getCluster(),
+            new Input.Written(
+                "reach",
+                columns,
+                List.of(left, points),
+                false,
+                printing -> sql.query(printing.subquery(0), printing.subquery(1)))),
+        Input.Shared.Keep.FENCED);
+  }
+
+  @Override
+  public RexNode shown(RexNode distance) {
+    return Rex.call("*(double, double)", distance, Rex.constant(radius));
+  }
+}

@@ -1,0 +1,162 @@
+package dev.penstock.h2;
+
+import dev.penstock.dialect.Matching;
+import dev.penstock.dialect.Metadata;
+import dev.penstock.function.MatchFunctions;
+import dev.penstock.function.Translation;
+import dev.penstock.match.text.TextMetric;
+import dev.penstock.match.udf.MatchJob;
+import dev.penstock.match.udf.TextUdfs;
+import dev.penstock.sql.Command;
+import dev.penstock.sql.Parts;
+import dev.penstock.sql.Sql;
+import dev.penstock.sql.SqlStatement;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.jooq.QueryPart;
+import org.jooq.impl.DSL;
+
+/** Fuzzy and geo joins through Penstock's Java functions, where the database has them. */
+final class H2Matching implements Matching, Matching.Resident {
+  /** Each function is named after its method. */
+  private static final List<Alias> ALIASES =
+      List.of(
+          new Alias("distance", TextUdfs.class),
+          new Alias("normalize", TextUdfs.class),
+          new Alias("match", H2Udfs.class),
+          new Alias("pairs", H2Udfs.class),
+          new Alias("forget", H2Udfs.class));
+
+  private record Alias(String method, Class<?> owner) {
+    String name() {
+      return "penstock_" + method;
+    }
+
+    String target() {
+      return owner.getName() + "." + method;
+    }
+  }
+
+  private volatile boolean installed;
+
+  @Override
+  public void lookForFunctions(Connection connection) throws SQLException {
+    Set<String> targets =
+        Set.copyOf(
+            Metadata.query(
+                connection,
+                "select lower(routine_name) || ' ' || external_name from"
+                    + " information_schema.routines where routine_schema = current_schema and"
+                    + " external_name is not null",
+                row -> row.getString(1)));
+    installed =
+        ALIASES.stream().allMatch(alias -> targets.contains(alias.name() + " " + alias.target()));
+  }
+
+  @Override
+  public List<String> installScript() {
+    return ALIASES.stream()
+        .map(
+            alias ->
+                "create alias if not exists "
+                    + alias.name()
+                    + (alias.owner() == TextUdfs.class ? " deterministic" : "")
+                    + " for '"
+                    + alias.target()
+                    + "'")
+        .toList();
+  }
+
+  @Override
+  public List<String> removeScript() {
+    return ALIASES.stream().map(alias -> "drop alias if exists " + alias.name()).toList();
+  }
+
+  @Override
+  public boolean measuresText() {
+    return installed;
+  }
+
+  @Override
+  public Optional<Resident> resident() {
+    return installed ? Optional.of(this) : Optional.empty();
+  }
+
+  @Override
+  public Optional<String> rowId() {
+    return Optional.of("_rowid_");
+  }
+
+  /**
+   * Adds the calls of the functions, which are refused as by default while they are not installed.
+   */
+  Map<String, Translation> withFunctions(Map<String, Translation> others) {
+    var sql = new HashMap<>(others);
+    BiConsumer<String, Translation> add =
+        (key, translation) ->
+            sql.put(key, call -> installed ? translation.translate(call) : call.standard());
+    for (TextMetric metric : TextMetric.values()) {
+      String name = MatchFunctions.nameOf(metric);
+      add.accept(
+          name,
+          call -> {
+            Sql distance = call.fill("penstock_distance({2}, {0}, {1})", call.literal(name));
+            return metric.countsEdits() ? call.wide(distance) : distance;
+          });
+    }
+    add.accept(MatchFunctions.WITHIN, Translation.of("penstock_distance({0}, {1}, {2}, {3})"));
+    add.accept(MatchFunctions.NORMALIZED, Translation.of("penstock_normalize({0}, {1})"));
+
+    // H2 counts UTF-16 units, of which an edit may add two.
+    sql.put(
+        MatchFunctions.NEAR_IN_LENGTH,
+        Translation.of("abs(char_length({1}) - char_length({0})) <= 2 * {2}"));
+    return sql;
+  }
+
+  @Override
+  public Command match(String name, MatchJob job, SqlStatement left, SqlStatement right) {
+    QueryPart call =
+        Parts.late(
+            rendering -> {
+              var arguments =
+                  new ArrayList<>(
+                      List.of(
+                          literal(name),
+                          DSL.inline(job.search()),
+                          DSL.inline(job.exactKeys()),
+                          DSL.inline(job.nearest()),
+                          DSL.inline(job.keepsUnmatched())));
+              List<SqlStatement.Rendered> queries =
+                  List.of(left.render(rendering.scope()), right.render(rendering.scope()));
+              queries.forEach(query -> arguments.add(DSL.inline(query.text())));
+              queries.forEach(
+                  query ->
+                      query
+                          .placeholders()
+                          .forEach(placeholder -> arguments.add(Parts.placeholder(placeholder))));
+              return Parts.text("call penstock_match({0})", DSL.list(arguments));
+            });
+    return new Command(
+        "find the pairs inside the database",
+        false,
+        call,
+        Parts.text("call penstock_forget({0})", literal(name)));
+  }
+
+  @Override
+  public QueryPart pairs(String name) {
+    return Parts.text("select * from penstock_pairs({0})", literal(name));
+  }
+
+  private static QueryPart literal(String temporaryName) {
+    return Parts.late(rendering -> DSL.inline(temporaryName + rendering.scope().suffix()));
+  }
+}

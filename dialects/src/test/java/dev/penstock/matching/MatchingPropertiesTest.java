@@ -1,0 +1,352 @@
+package dev.penstock.matching;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.penstock.Flow;
+import dev.penstock.Row;
+import dev.penstock.match.text.Normalization;
+import dev.penstock.options.FuzzyJoinOptions;
+import dev.penstock.options.GeoJoinOptions;
+import dev.penstock.options.MatchOptions;
+import dev.penstock.plan.FuzzyJoin.Match;
+import dev.penstock.plan.FuzzyJoin.Metric;
+import dev.penstock.plan.FuzzyJoin.Normalize;
+import dev.penstock.plan.GeoJoin.Unit;
+import dev.penstock.plan.How;
+import dev.penstock.plan.Route;
+import dev.penstock.testdata.Awkward;
+import dev.penstock.testdata.Textbook;
+import dev.penstock.type.Type;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.function.BinaryOperator;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Every route on every engine against comparing every pair. {@code -Dpenstock.seeds} asks for more.
+ */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class MatchingPropertiesTest {
+  private static final int SEEDS = Integer.getInteger("penstock.seeds", 21);
+  private static final int FIRST_SEED = Integer.getInteger("penstock.firstSeed", 0);
+  private static final List<How> HOWS =
+      List.of(
+          How.INNER,
+          How.LEFT,
+          How.LEFT,
+          How.RIGHT,
+          How.FULL,
+          How.SEMI,
+          How.ANTI,
+          How.RIGHT_ANTI,
+          How.FULL_ANTI);
+  private static final String MESSY = "aAáÁİıiςΣσøß é\u0301\u00a0\t-’.😀～한";
+
+  private final List<Venue> venues = new ArrayList<>();
+  private Optional<ScratchPostgres> postgres = Optional.empty();
+
+  @BeforeAll
+  void open() throws SQLException {
+    venues.add(Venue.h2(true));
+    venues.add(Venue.h2(false));
+    postgres = ScratchPostgres.create();
+    if (postgres.isPresent()) {
+      for (Route route : List.of(Route.SQL, Route.JAVA)) {
+        venues.add(Venue.postgres(postgres.get(), false, route));
+        venues.add(Venue.postgres(postgres.get(), true, route));
+      }
+    }
+  }
+
+  @AfterAll
+  void close() throws SQLException {
+    for (Venue venue : venues) {
+      venue.close();
+    }
+    if (postgres.isPresent()) {
+      postgres.get().close();
+    }
+  }
+
+  List<Venue> venues() {
+    return venues;
+  }
+
+  @ParameterizedTest(autoCloseArguments = false)
+  @MethodSource("venues")
+  void fuzzyJoinsGiveWhatComparingEveryPairGives(Venue venue) throws SQLException {
+    for (int seed = FIRST_SEED; seed < FIRST_SEED + SEEDS; seed++) {
+      Random random = new Random(seed * 7919L);
+      Metric metric = Metric.values()[seed % Metric.values().length];
+      boolean edits = metric.compareTo(Metric.HAMMING) <= 0;
+      boolean huge = seed % 20 == 0 && metric != Metric.JARO_WINKLER;
+      boolean percent = edits && !huge && random.nextInt(3) == 0;
+      double limit =
+          !edits
+              ? random.nextInt(13) / 20.0 + random.nextInt(12) / 11
+              : percent
+                  ? new double[] {15, 25, 34, 100}[random.nextInt(4)]
+                  : new double[] {0, 1, 1.5, 2, 2, 3, 5}[random.nextInt(7)];
+      int width = random.nextInt(4) == 0 ? 2 : 1;
+      Supplier<String> keys = Awkward.keys(random, huge ? 1000 : random.nextInt(2, 18));
+      Supplier<Object[]> values = () -> new Object[] {keys.get(), width == 2 ? keys.get() : ""};
+      var oracle =
+          new BruteForce(
+              HOWS.get(random.nextInt(HOWS.size())),
+              random.nextInt(3) == 0,
+              random.nextBoolean() ? 1 : Integer.MAX_VALUE,
+              (left, right) ->
+                  IntStream.range(2, 2 + width)
+                      .mapToDouble(
+                          i -> {
+                            double distance =
+                                Textbook.distance(
+                                    metric.name(), (String) left[i], (String) right[i]);
+                            return distance
+                                    <= limit
+                                            * (percent
+                                                ? ((String) left[i]).codePoints().count() / 100.0
+                                                : 1)
+                                        + 1e-11
+                                ? distance
+                                : Double.NaN;
+                          })
+                      .sum(),
+              1);
+      check(
+          venue,
+          seed,
+          random,
+          "varchar(2000)",
+          huge ? 10 : 50,
+          values,
+          values,
+          oracle,
+          (left, right) ->
+              left.fuzzyJoin(
+                  right,
+                  options -> {
+                    FuzzyJoinOptions join =
+                        common(options, oracle, venue)
+                            .keys(width == 2 ? new String[] {"a", "b"} : new String[] {"a"})
+                            .metric(metric)
+                            .match(oracle.nearest() == 1 ? Match.BEST : Match.ALL);
+                    return percent ? join.maxPercent(limit) : join.maxDistance(limit);
+                  }));
+    }
+  }
+
+  @ParameterizedTest(autoCloseArguments = false)
+  @MethodSource("venues")
+  void geoJoinsGiveWhatComparingEveryPairGives(Venue venue) throws SQLException {
+    for (int seed = FIRST_SEED; seed < FIRST_SEED + SEEDS; seed++) {
+      Random random = new Random(seed * 7919L);
+      int nearest = new int[] {1, 1, 3, Integer.MAX_VALUE}[random.nextInt(4)];
+      double km =
+          nearest < 4 && random.nextBoolean()
+              ? Double.POSITIVE_INFINITY
+              : new double[] {0, 0.3, 25, 700, 19_000, 1e5}[random.nextInt(6)];
+      Unit unit = Unit.values()[random.nextInt(4)];
+      double unitKm = new double[] {0.001, 1, 1.609344, 1.852}[unit.ordinal()];
+      Supplier<double[]> from = Awkward.places(random);
+      Supplier<double[]> to = random.nextBoolean() ? from : Awkward.places(random);
+      var oracle =
+          new BruteForce(
+              HOWS.get(random.nextInt(HOWS.size())),
+              random.nextInt(3) == 0,
+              nearest,
+              (a, b) -> {
+                double distance =
+                    Textbook.kilometres((Double) a[2], (Double) a[3], (Double) b[2], (Double) b[3]);
+                return distance <= km + 1e-10 ? distance / 6371.0088 : Double.NaN;
+              },
+              6371.0088 / unitKm);
+      check(
+          venue,
+          seed,
+          random,
+          "double precision",
+          50,
+          () -> Arrays.stream(from.get()).boxed().toArray(),
+          () -> Arrays.stream(to.get()).boxed().toArray(),
+          oracle,
+          (left, right) ->
+              left.geoJoin(
+                  right,
+                  options -> {
+                    GeoJoinOptions join =
+                        common(options, oracle, venue).left("a", "b").right("a", "b").unit(unit);
+                    join = nearest < 4 ? join.nearest(nearest) : join;
+                    return Double.isFinite(km) ? join.within(km / unitKm) : join;
+                  }));
+    }
+  }
+
+  @ParameterizedTest(autoCloseArguments = false)
+  @MethodSource("venues")
+  void normalisesAsJavaDoes(Venue venue) throws SQLException {
+    int[] letters = MESSY.codePoints().toArray();
+    for (int seed = FIRST_SEED; seed < FIRST_SEED + SEEDS / 3; seed++) {
+      Random random = new Random(seed * 7919L);
+      List<Normalization> steps =
+          Stream.of(Normalization.values()).filter(step -> random.nextBoolean()).toList();
+      UnaryOperator<String> normal = Normalization.chain(steps);
+      Supplier<Object[]> values =
+          () ->
+              new Object[] {
+                new String(random.ints(6, 0, letters.length).map(i -> letters[i]).toArray(), 0, 6),
+                ""
+              };
+      var oracle =
+          new BruteForce(
+              How.LEFT,
+              false,
+              Integer.MAX_VALUE,
+              (a, b) -> {
+                double distance =
+                    Textbook.distance(
+                        "osa", normal.apply((String) a[2]), normal.apply((String) b[2]));
+                return distance <= 0.8 * normal.apply((String) a[2]).codePoints().count() + 1e-9
+                    ? distance
+                    : Double.NaN;
+              },
+              1);
+      check(
+          venue,
+          seed,
+          random,
+          "varchar(20)",
+          20,
+          values,
+          values,
+          oracle,
+          (left, right) ->
+              left.fuzzyJoin(
+                  right,
+                  options ->
+                      common(options, oracle, venue)
+                          .keys("a")
+                          .metric(Metric.OSA)
+                          .maxPercent(80)
+                          .match(Match.ALL)
+                          .normalize(
+                              steps.stream()
+                                  .map(step -> Normalize.valueOf(step.name()))
+                                  .toArray(Normalize[]::new))));
+    }
+  }
+
+  @ParameterizedTest(autoCloseArguments = false)
+  @MethodSource("venues")
+  void metricsAsFunctionsMeasureAsTheTextbookDoes(Venue venue) throws SQLException {
+    assumeTrue(venue.route == Route.SQL || venue.toString().equals("h2 with functions"));
+    var rows = new ArrayList<Object[]>();
+    for (int seed = FIRST_SEED; seed < FIRST_SEED + 5 * SEEDS; seed++) {
+      Supplier<String> keys =
+          Awkward.keys(new Random(seed * 7919L), seed % 100 == 0 ? 260 : 2 + seed % 15);
+      rows.add(new Object[] {keys.get(), keys.get()});
+    }
+    venue.table("texts", "a varchar(600), b varchar(600)", rows);
+    for (Metric metric : Metric.values()) {
+      for (Row row : venue.rows(Flow.from("texts").derive("d", metric + "(a, b)"))) {
+        assertThat(((Number) row.get("d")).doubleValue())
+            .as("%s of %s", metric, row)
+            .isCloseTo(
+                Textbook.distance(metric.name(), (String) row.get("a"), (String) row.get("b")),
+                within(1e-11));
+      }
+    }
+  }
+
+  private static <T extends MatchOptions<T>> T common(T options, BruteForce oracle, Venue venue) {
+    T join =
+        options
+            .how(oracle.how())
+            .tieBreak("score desc")
+            .distance("d")
+            .prefix("r_")
+            .route(venue.route);
+    return oracle.grouped() ? join.exactKeys("grp") : join;
+  }
+
+  /**
+   * The shapes of the sides decide between row ids, keys and filtering directly, so they vary too.
+   */
+  private static void check(
+      Venue venue,
+      int seed,
+      Random random,
+      String type,
+      int most,
+      Supplier<Object[]> leftKeys,
+      Supplier<Object[]> rightKeys,
+      BruteForce oracle,
+      BinaryOperator<Flow> join)
+      throws SQLException {
+    List<Object[]> leftRows = rows(random, most, leftKeys);
+    List<Object[]> rightRows = rows(random, most, rightKeys);
+    String columns = "id integer, grp varchar(5), a " + type + ", b " + type + ", score integer";
+    venue.table("lefts", columns, leftRows);
+    venue.table("rights", columns, rightRows);
+    if (random.nextBoolean() && type.startsWith("double")) {
+      venue.execute("create index by_a on rights (a, b)", "create index by_b on rights (b)");
+    }
+    int kept = new int[] {1, 5, most, most, most}[random.nextInt(5)];
+    Flow left = kept < most ? Flow.from("lefts").sort("id").limit(kept) : shaped("lefts", random);
+    Flow flow = join.apply(left, shaped("rights", random)).select(oracle.columns());
+    Comparator<BruteForce.Pair> order =
+        Comparator.comparingLong(BruteForce.Pair::left).thenComparingLong(BruteForce.Pair::right);
+    assertThat(venue.rows(flow).stream().map(BruteForce.Pair::of).sorted(order).toList())
+        .as(() -> "seed " + seed + "\n" + flow.toYaml())
+        .usingElementComparator(
+            order.thenComparing(
+                (a, b) ->
+                    Math.abs(a.distance() - b.distance()) <= 1e-8 + 1e-10 * a.distance() ? 0 : 1))
+        .containsExactlyElementsOf(
+            oracle.join(leftRows.stream().limit(kept).toList(), rightRows).stream()
+                .sorted(order)
+                .toList());
+  }
+
+  private static Flow shaped(String table, Random random) {
+    Flow all = Flow.from(table);
+    return List.of(
+            all,
+            all,
+            all.distinct(),
+            all.filter("id >= :least").derive("score", "score + 0").param("least", Type.INTEGER, 0))
+        .get(random.nextInt(4));
+  }
+
+  private static List<Object[]> rows(Random random, int most, Supplier<Object[]> keys) {
+    var rows = new ArrayList<Object[]>();
+    int count = random.nextInt(20) == 0 ? 0 : random.nextInt(most / 2, most);
+    while (rows.size() < count) {
+      Object[] key = keys.get();
+      rows.add(
+          new Object[] {
+            rows.size(),
+            random.nextInt(20) == 0 ? null : random.nextBoolean() ? "x" : "X",
+            random.nextInt(20) == 0 ? null : key[0],
+            key[1],
+            random.nextInt(3)
+          });
+    }
+    return rows;
+  }
+}
