@@ -97,6 +97,11 @@ public final class Query<T> {
     return runner.prepared().rows().program().query().columns();
   }
 
+  /** Returns whether a parameter is used as a list, as in {@code x in :name}. */
+  public boolean takesList(String parameter) {
+    return runner.prepared().resolved().semantics().lists().contains(parameter);
+  }
+
   /** Returns every row. */
   public List<T> list() {
     return collect(runner.prepared().rows(), Integer.MAX_VALUE);

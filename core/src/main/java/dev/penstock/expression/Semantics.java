@@ -23,6 +23,7 @@ import org.apache.calcite.rex.RexNode;
  * @param zone the zone in which a timestamptz is read
  * @param nativeOrder whether every sort uses the database's own order
  * @param used collects the names of the parameters that expressions use
+ * @param lists collects those of them that stand after {@code in}
  */
 public record Semantics(
     Functions functions,
@@ -30,7 +31,8 @@ public record Semantics(
     Map<String, Type> declared,
     ZoneId zone,
     boolean nativeOrder,
-    Set<String> used) {
+    Set<String> used,
+    Set<String> lists) {
   private static final Pattern SUFFIX =
       Pattern.compile("(?i)\\s(asc|desc|nulls\\s+first|nulls\\s+last|native)\\s*$");
 

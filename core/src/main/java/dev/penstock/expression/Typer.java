@@ -121,6 +121,9 @@ final class Typer {
 
   private RexNode parameter(String name, Parameter.Use use) {
     semantics.used().add(name);
+    if (use == Parameter.Use.LIST) {
+      semantics.lists().add(name);
+    }
     return Rex.parameter(
         new Parameter(name, semantics.declared().getOrDefault(name, Type.UNKNOWN), use));
   }

@@ -2,13 +2,9 @@ package dev.penstock.plan;
 
 import dev.penstock.error.PlanException;
 import dev.penstock.type.Type;
+import dev.penstock.type.Values;
 import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.time.Instant;
-import java.time.ZonedDateTime;
 import java.util.Optional;
-import java.util.UUID;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns Java values into the few classes that {@code rows} and a pivot's values are made of. */
@@ -17,35 +13,19 @@ public final class Constants {
 
   /** Returns a Boolean, Long, BigDecimal, Double, String or null. Dates and times become text. */
   public static @Nullable Object of(@Nullable Object value) {
-    if (value == null || value instanceof Boolean || value instanceof Double) {
-      return value;
+    if (value == null) {
+      return null;
     }
-    if (value instanceof Long
-        || value instanceof Integer
-        || value instanceof Short
-        || value instanceof Byte) {
-      return ((Number) value).longValue();
-    }
-    if (value instanceof Float) {
-      return Double.valueOf(value.toString());
-    }
-    if (value instanceof BigInteger whole) {
-      return new BigDecimal(whole);
-    }
-    if (value instanceof BigDecimal decimal) {
+    Object normal = Values.normalised(value);
+    if (normal instanceof BigDecimal decimal) {
       return decimal.scale() < 0 ? decimal.setScale(0) : decimal;
     }
-    if (value instanceof Enum<?> constant) {
-      return constant.name();
+    if (timeType(normal).isPresent()) {
+      return Values.format(normal);
     }
-    if (value instanceof ZonedDateTime zoned) {
-      return zoned.toOffsetDateTime().toString();
-    }
-    if (value instanceof CharSequence
-        || value instanceof Character
-        || value instanceof UUID
-        || timeType(value).isPresent()) {
-      return value.toString();
+    if (!Values.typeOf(normal).is(Type.Kind.UNKNOWN)
+        && !Values.typeOf(normal).is(Type.Kind.OTHER)) {
+      return normal;
     }
     throw new PlanException(
         "a "
@@ -55,11 +35,9 @@ public final class Constants {
 
   /** Returns the type of a date or a time, which its text no longer shows. */
   public static Optional<Type> timeType(@Nullable Object value) {
-    if (value instanceof Instant || value instanceof ZonedDateTime) {
-      return Optional.of(Type.TIMESTAMPTZ);
-    }
-    return Stream.of(Type.DATE, Type.TIME, Type.TIMESTAMP, Type.TIMESTAMPTZ)
-        .filter(type -> type.kind().javaClass().isInstance(value))
-        .findFirst();
+    return Optional.ofNullable(value)
+        .map(Values::normalised)
+        .map(Values::typeOf)
+        .filter(type -> type.isDated() || type.is(Type.Kind.TIME));
   }
 }

@@ -1,13 +1,8 @@
 package dev.penstock.plan;
 
-import dev.penstock.error.PlanException;
 import dev.penstock.type.Type;
-import java.math.BigDecimal;
-import java.time.DateTimeException;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.OffsetDateTime;
+import dev.penstock.type.Values;
+import java.time.ZoneOffset;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
@@ -27,22 +22,12 @@ public record Param(Type type, @Nullable Object defaultValue) {
     return new Param(type, defaultValue == null ? null : convert(defaultValue, type));
   }
 
+  /** A time without an offset stays so, because the plan's zone may yet change. */
   private static Object convert(Object value, Type type) {
-    String text = String.valueOf(Constants.of(value));
-    try {
-      return switch (type.kind()) {
-        case BOOLEAN -> Boolean.valueOf(text);
-        case INTEGER -> Long.valueOf(text);
-        case DECIMAL -> new BigDecimal(text);
-        case DOUBLE -> Double.valueOf(text);
-        case DATE -> LocalDate.parse(text);
-        case TIME -> LocalTime.parse(text);
-        case TIMESTAMP -> LocalDateTime.parse(text.replace(' ', 'T'));
-        case TIMESTAMPTZ -> OffsetDateTime.parse(text.replace(' ', 'T'));
-        default -> text;
-      };
-    } catch (NumberFormatException | DateTimeException e) {
-      throw new PlanException("the default \"" + text + "\" is not of type " + type + ".");
-    }
+    Object converted = Values.convert(value, type);
+    boolean dependsOnZone = !converted.equals(Values.convert(value, type, ZoneOffset.MAX));
+    return dependsOnZone && type.is(Type.Kind.TIMESTAMPTZ)
+        ? Values.convert(value, Type.TIMESTAMP)
+        : converted;
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.error.PlanException;
 import dev.penstock.plan.Plan;
+import dev.penstock.plan.Step;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
@@ -64,6 +65,11 @@ public final class PlanFile {
   /** Returns the text of a plan file that reads back equal. */
   public static String write(Plan plan) {
     return YamlWriter.write(PlanWriter.plan(plan));
+  }
+
+  /** Returns what follows a step's keyword in a plan file, on one line. */
+  public static String describe(Step step) {
+    return YamlWriter.line(PlanWriter.body(step));
   }
 
   /** Returns the JSON Schema of plan files, for editors. */

@@ -62,7 +62,7 @@ final class PlanWriter {
         steps.stream().map(step -> new Block(Map.of(step.keyword(), body(step)))).toList());
   }
 
-  private static Object body(Step step) {
+  static Object body(Step step) {
     if (step instanceof From from) {
       return source(from.source());
     }

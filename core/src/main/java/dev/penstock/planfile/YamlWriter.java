@@ -43,10 +43,20 @@ final class YamlWriter {
   private YamlWriter() {}
 
   static String write(Object root) {
+    return write(root, false);
+  }
+
+  static String line(Object value) {
+    return value instanceof Bare bare
+        ? bare.text().strip().replaceAll("\\s*\\n\\s*", " ")
+        : write(value, true).strip();
+  }
+
+  private static String write(Object root, boolean inBraces) {
     var writer = new YamlWriter();
     writer.events.add(new StreamStartEvent());
     writer.events.add(new DocumentStartEvent(false, Optional.empty(), Map.of()));
-    writer.add(root, false);
+    writer.add(root, inBraces);
     writer.events.add(new DocumentEndEvent(false));
     writer.events.add(new StreamEndEvent());
     DumpSettings settings =

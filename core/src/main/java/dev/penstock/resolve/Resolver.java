@@ -72,6 +72,7 @@ public final class Resolver {
             declared,
             plan.zone(),
             plan.nativeOrder(),
+            new LinkedHashSet<>(),
             new LinkedHashSet<>());
     this.sources = new Sources(Nodes.cluster(), environment.catalog(), plan.flows().keySet());
   }

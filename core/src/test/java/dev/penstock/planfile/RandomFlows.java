@@ -104,7 +104,9 @@ final class RandomFlows {
     flow = maybe(flow, f -> f.param("rate", Type.DOUBLE, random.nextGaussian() * 1e9));
     flow = maybe(flow, f -> f.param("price", Type.DECIMAL, pick("0.00000010", "12")));
     flow = maybe(flow, f -> f.param("on", Type.BOOLEAN, true));
-    flow = maybe(flow, f -> f.param("at", Type.TIMESTAMPTZ, Instant.ofEpochSecond(1 << 30)));
+    flow =
+        maybe(
+            flow, f -> f.param("at", Type.TIMESTAMPTZ, pick(Instant.EPOCH, "2024-03-31 02:30:00")));
     return maybe(flow, f -> f.param("since", Type.DATE, LocalDate.of(2015, 1, 1)));
   }
 
