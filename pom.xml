@@ -117,6 +117,25 @@
         <plugin><artifactId>maven-resources-plugin</artifactId><version>3.3.1</version></plugin>
         <plugin><artifactId>maven-surefire-plugin</artifactId><version>3.5.4</version></plugin>
         <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.4.0</version>
+          <executions>
+            <execution><phase>verify</phase><goals><goal>jar-no-fork</goal></goals></execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <doclint>all,-missing</doclint>
+            <detectOfflineLinks>false</detectOfflineLinks>
+            <quiet>true</quiet>
+          </configuration>
+          <executions>
+            <execution><phase>verify</phase><goals><goal>jar</goal></goals></execution>
+          </executions>
+        </plugin>
+        <plugin>
           <groupId>com.diffplug.spotless</groupId>
           <artifactId>spotless-maven-plugin</artifactId>
           <version>3.11.0</version>
@@ -192,6 +211,17 @@
             </executions>
           </plugin>
         </plugins>
+      </build>
+    </profile>
+    <!-- ./penstock builds apart, so that its unchecked classes never pass for checked ones. -->
+    <profile>
+      <id>launcher</id>
+      <activation><property><name>launcher</name></property></activation>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+      <build>
+        <directory>${project.basedir}/target/launcher</directory>
       </build>
     </profile>
   </profiles>

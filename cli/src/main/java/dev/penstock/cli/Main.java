@@ -1,0 +1,77 @@
+package dev.penstock.cli;
+
+import java.io.PrintWriter;
+import java.util.Objects;
+import java.util.concurrent.CountDownLatch;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point. */
+@Command(
+    name = "penstock",
+    description = "Runs plans of prepare, join and aggregate steps as SQL, where the data lives.",
+    mixinStandardHelpOptions = true,
+    versionProvider = Main.Version.class,
+    scope = ScopeType.INHERIT,
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    usageHelpWidth = 100,
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = {
+      RunCommand.class,
+      PreviewCommand.class,
+      ProfileCommand.class,
+      ExplainCommand.class,
+      SqlCommand.class,
+      SchemaCommand.class,
+      PlanSchemaCommand.class,
+      CompletionCommand.class,
+      CommandLine.HelpCommand.class
+    })
+public final class Main {
+  private final Shell shell;
+
+  private Main(Shell shell) {
+    this.shell = shell;
+  }
+
+  /** Runs a command and exits with 0, with 1 for bad data or a failed database, or with 2. */
+  public static void main(String[] args) {
+    Shell shell = Shell.system();
+    var finished = new CountDownLatch(1);
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> shell.interrupt(finished)));
+    int status = run(shell, args);
+    finished.countDown();
+    System.exit(status);
+  }
+
+  static int run(Shell shell, String... args) {
+    var failures = new Failures(shell);
+    try {
+      return new CommandLine(new Main(shell))
+          .setOut(new PrintWriter(shell.out().text()))
+          .setExpandAtFiles(false)
+          .setCaseInsensitiveEnumValuesAllowed(true)
+          .setParameterExceptionHandler((mistake, all) -> failures.report(mistake))
+          .setExecutionExceptionHandler((failure, command, parsed) -> failures.report(failure))
+          .execute(args);
+    } catch (OutOfMemoryError | StackOverflowError | LinkageError e) {
+      return failures.report(e);
+    }
+  }
+
+  Shell shell() {
+    return shell;
+  }
+
+  /** Reads the version from the jar. */
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      String version = Main.class.getPackage().getImplementationVersion();
+      return new String[] {"penstock " + Objects.toString(version, "(not packaged)")};
+    }
+  }
+}

@@ -1,0 +1,134 @@
+package dev.penstock.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.Flow;
+import dev.penstock.Query;
+import dev.penstock.Row;
+import dev.penstock.error.PlanException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The plan that a command works on, and the values that it runs with. */
+final class PlanOptions {
+  @Parameters(
+      paramLabel = "PLAN",
+      description = "A plan file; or a .csv, .tsv, .jsonl or .xlsx file, to read it as it is.")
+  private @Nullable Path file;
+
+  @Option(
+      names = {"-p", "--param"},
+      paramLabel = "NAME=VALUE",
+      description = "A parameter. One used as a list takes 1,2,3, or -p once for each value.")
+  private List<String> params = new ArrayList<>();
+
+  @Option(names = "--null", paramLabel = "NAME", description = "Makes a parameter NULL.")
+  private List<String> nulls = new ArrayList<>();
+
+  @Option(
+      names = "--flow",
+      paramLabel = "NAME",
+      description = "A named flow, instead of the plan's steps.")
+  private @Nullable String flow;
+
+  @Option(
+      names = "--connection",
+      paramLabel = "NAME=JDBC_URL",
+      description = "Another database, for {table: T, connection: NAME}.")
+  private Map<String, String> connections = new LinkedHashMap<>();
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "TIME",
+      description = "Stops a query after this long, such as 30s, 500ms, 5m or 1h.")
+  private @Nullable String timeout;
+
+  /** Reads the chosen flow, cut after a step if one is given. */
+  Flow read(@Nullable Integer step) {
+    Flow plan = read(requireNonNull(file));
+    if (step == null) {
+      return flow == null ? plan : plan.flow(flow);
+    }
+    return flow == null ? plan.upTo(step) : plan.flow(flow, step);
+  }
+
+  String name() {
+    return requireNonNull(file).getFileName() + (flow == null ? "" : ", flow " + flow);
+  }
+
+  Map<String, String> connections() {
+    return connections;
+  }
+
+  /** Gives a query its parameters and its time limit. */
+  Query<Row> apply(Query<Row> prepared) {
+    Query<Row> query = timeout == null ? prepared : prepared.timeout(duration(timeout));
+    for (Map.Entry<String, List<String>> param : values().entrySet()) {
+      String name = param.getKey();
+      query = query.bind(name, value(name, param.getValue(), prepared.takesList(name)));
+    }
+    for (String name : nulls) {
+      query = query.bind(name, null);
+    }
+    return query;
+  }
+
+  private static Flow read(Path file) {
+    String name = file.toString().toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
+    return switch (name.substring(name.lastIndexOf('.') + 1)) {
+      case "csv", "tsv" -> Flow.csv(file.toString());
+      case "jsonl" -> Flow.json(file.toString());
+      case "xlsx" -> Flow.xlsx(file.toString());
+      default -> Flow.read(file);
+    };
+  }
+
+  private Map<String, List<String>> values() {
+    Map<String, List<String>> values = new LinkedHashMap<>();
+    for (String param : params) {
+      String[] parts = param.split("=", 2);
+      if (parts.length < 2) {
+        throw new PlanException("-p takes NAME=VALUE, but \"" + param + "\" has no \"=\".");
+      }
+      values.computeIfAbsent(parts[0], name -> new ArrayList<>()).add(parts[1]);
+    }
+    return values;
+  }
+
+  private static Object value(String name, List<String> given, boolean list) {
+    if (given.size() > 1 && !list) {
+      throw new PlanException("-p " + name + " is given twice, but :" + name + " is not a list.");
+    }
+    if (!list || given.size() > 1) {
+      return list ? given : given.get(0);
+    }
+    String items = given.get(0).replaceFirst("^\\[(.*)]$", "$1");
+    return items.isEmpty() ? List.of() : List.of(items.split(" *, *", -1));
+  }
+
+  private static Duration duration(String text) {
+    Matcher time = Pattern.compile("(\\d{1,6}(?:\\.\\d+)?) ?(ms|s|m|h)?").matcher(text);
+    if (!time.matches() || Double.parseDouble(time.group(1)) == 0) {
+      throw new PlanException("--timeout takes a time such as 30s or 5m, not \"" + text + "\".");
+    }
+    long millis =
+        switch (Objects.toString(time.group(2), "s")) {
+          case "ms" -> 1;
+          case "s" -> 1000;
+          case "m" -> 60_000;
+          default -> 3_600_000;
+        };
+    return Duration.ofMillis((long) Math.ceil(Double.parseDouble(time.group(1)) * millis));
+  }
+}

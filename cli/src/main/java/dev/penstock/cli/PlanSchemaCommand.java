@@ -1,0 +1,13 @@
+package dev.penstock.cli;
+
+import dev.penstock.planfile.PlanFile;
+import java.io.IOException;
+import picocli.CommandLine.Command;
+
+@Command(name = "plan-schema", description = "Prints the JSON Schema of plan files, for editors.")
+final class PlanSchemaCommand extends Subcommand {
+  @Override
+  void run(Shell shell) throws IOException {
+    shell.write(null, sink -> sink.text().write(PlanFile.jsonSchema()));
+  }
+}

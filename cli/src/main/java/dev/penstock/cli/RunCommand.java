@@ -1,0 +1,93 @@
+package dev.penstock.cli;
+
+import dev.penstock.Flow;
+import dev.penstock.Query;
+import dev.penstock.Row;
+import dev.penstock.cli.output.Printable;
+import dev.penstock.error.PlanException;
+import dev.penstock.run.Timing;
+import dev.penstock.write.Target;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "run", description = "Runs a plan, and prints its rows or writes them to a table.")
+final class RunCommand extends Subcommand {
+  @Mixin private PlanOptions plan = new PlanOptions();
+  @Mixin private DatabaseOptions database = new DatabaseOptions();
+  @Mixin private RowOptions output = new RowOptions();
+
+  @Option(
+      names = "--into",
+      paramLabel = "TABLE",
+      description = "Writes the rows to a table, inside the database, all or nothing.")
+  private @Nullable String into;
+
+  @Option(
+      names = "--mode",
+      paramLabel = "MODE",
+      description = "create (the default; never overwrites), append, replace, upsert or view.")
+  private Target.@Nullable Mode mode;
+
+  @Option(
+      names = "--keys",
+      split = ",",
+      paramLabel = "COLUMN",
+      description = "What an upsert goes by. Default: the primary key.")
+  private List<String> keys = new ArrayList<>();
+
+  @Option(names = "--timing", description = "Ends standard error with where the time went.")
+  private boolean timing;
+
+  @Override
+  void run(Shell shell) throws IOException {
+    Target target = target(shell);
+    Flow flow = plan.read(null);
+    try (var bench = new Workbench(shell, plan, database.open(shell))) {
+      Query<Row> query = bench.prepare(flow);
+      if (target == null) {
+        output.write(shell, query, bench::clear);
+      } else {
+        shell.err().println(Printable.line(written(target, query.into(target))));
+      }
+      if (timing) {
+        shell.err().println(describe(bench.timing()));
+      }
+    }
+  }
+
+  private @Nullable Target target(Shell shell) {
+    if (into == null) {
+      if (mode != null || !keys.isEmpty()) {
+        throw new PlanException("--mode and --keys go with --into TABLE.");
+      }
+      return null;
+    }
+    if (output.hasFile()) {
+      throw new PlanException("--into writes to the database, so it takes no --output.");
+    }
+    if (database.url(shell).isEmpty()) {
+      throw new PlanException("--into needs --url: the private database ends with the command.");
+    }
+    return new Target(mode == null ? Target.Mode.CREATE : mode, into, keys);
+  }
+
+  private static String written(Target target, long rows) {
+    return target.mode() == Target.Mode.VIEW
+        ? "Stored the view " + target.table() + "."
+        : "Wrote " + rows + (rows == 1 ? " row to " : " rows to ") + target.table() + ".";
+  }
+
+  private static String describe(Timing timing) {
+    return "timing: plan_ms=%s load_ms=%s execute_ms=%s rows=%s"
+        .formatted(
+            timing.plan().toMillis(),
+            timing.load().toMillis(),
+            timing.execute().toMillis(),
+            timing.rows());
+  }
+}

@@ -1,0 +1,83 @@
+package dev.penstock.cli;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.deser.std.StdDelegatingDeserializer;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.std.StdDelegatingSerializer;
+import com.fasterxml.jackson.databind.util.StdConverter;
+import dev.penstock.Penstock;
+import dev.penstock.cli.output.Sink;
+import dev.penstock.error.PlanException;
+import dev.penstock.schema.Table;
+import dev.penstock.type.Type;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * The file that {@code schema} writes and {@code --schema} reads. It is bound to the records of a
+ * schema, so it keeps every component that they have.
+ *
+ * @param version the version of the format
+ * @param dialect the engine that the tables were read from
+ * @param tables the tables and views
+ */
+record SchemaFile(int version, String dialect, List<Table> tables) {
+  private static final int VERSION = 1;
+  private static final String NATIVE = "native ";
+  private static final JsonMapper JSON =
+      JsonMapper.builder()
+          .addModule(
+              new SimpleModule()
+                  .addSerializer(Type.class, new StdDelegatingSerializer(new TypeToText()))
+                  .addDeserializer(Type.class, new StdDelegatingDeserializer<>(new TextToType())))
+          .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+          .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
+          .build();
+
+  static SchemaFile of(Penstock db) {
+    return new SchemaFile(VERSION, db.dialect(), db.schema().tables());
+  }
+
+  static SchemaFile read(Path file) {
+    try {
+      JsonNode root = JSON.readTree(file.toFile());
+      if (root.path("version").asInt() != VERSION) {
+        throw notASchema(file, "its \"version\" is not " + VERSION);
+      }
+      return JSON.treeToValue(root, SchemaFile.class);
+    } catch (JsonProcessingException e) {
+      throw notASchema(file, e.getOriginalMessage());
+    } catch (IOException e) {
+      throw new PlanException("cannot read the schema " + e.getMessage());
+    }
+  }
+
+  void write(Sink sink) throws IOException {
+    sink.text().write(JSON.writerWithDefaultPrettyPrinter().writeValueAsString(this) + "\n");
+  }
+
+  private static PlanException notASchema(Path file, String why) {
+    return new PlanException(
+        file + " is not a schema file: " + why + ". Write one with \"penstock schema\".");
+  }
+
+  private static final class TypeToText extends StdConverter<Type, String> {
+    @Override
+    public String convert(Type type) {
+      return type.is(Type.Kind.OTHER) ? NATIVE + type : type.toString();
+    }
+  }
+
+  private static final class TextToType extends StdConverter<String, Type> {
+    @Override
+    public Type convert(String text) {
+      return text.startsWith(NATIVE)
+          ? Type.other(text.substring(NATIVE.length()))
+          : Type.parse(text);
+    }
+  }
+}

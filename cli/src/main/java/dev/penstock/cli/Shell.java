@@ -1,0 +1,76 @@
+package dev.penstock.cli;
+
+import dev.penstock.cli.output.Sink;
+import dev.penstock.cli.output.WholeFile;
+import dev.penstock.run.Cancellation;
+import java.io.Console;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a command sees of its surroundings.
+ *
+ * @param errIsTerminal whether a person is watching standard error
+ * @param cancellation stops the statement that is running
+ */
+record Shell(
+    Sink out,
+    PrintStream err,
+    boolean errIsTerminal,
+    Map<String, String> environment,
+    Cancellation cancellation) {
+  private static final int SECONDS_TO_CLEAN_UP = 10;
+
+  static Shell system() {
+    String terminals =
+        System.getProperty("penstock.terminals", System.console() == null ? "" : "out,err");
+    return new Shell(
+        new Sink(new FileOutputStream(FileDescriptor.out), terminals.contains("out")),
+        new PrintStream(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8),
+        terminals.contains("err"),
+        System.getenv(),
+        new Cancellation());
+  }
+
+  Optional<String> variable(String name) {
+    return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
+  }
+
+  /** Asks without echo, if there is a terminal to ask at. */
+  Optional<String> askSecret(String prompt) {
+    Console console = errIsTerminal ? System.console() : null;
+    return Optional.ofNullable(console == null ? null : console.readPassword("%s", prompt))
+        .map(String::new);
+  }
+
+  /** Writes to a file, whole or not at all, or else to standard output. */
+  void write(@Nullable Path file, WholeFile.Content content) throws IOException {
+    if (file != null) {
+      WholeFile.write(file, content);
+    } else {
+      content.writeTo(out);
+      out.flush();
+    }
+  }
+
+  /** Stops the server's work on Ctrl-C, and holds the JVM until the command has cleaned up. */
+  void interrupt(CountDownLatch finished) {
+    if (finished.getCount() > 0) {
+      cancellation.cancel();
+      try {
+        finished.await(SECONDS_TO_CLEAN_UP, TimeUnit.SECONDS);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+}

@@ -1,0 +1,81 @@
+package dev.penstock.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.Flow;
+import dev.penstock.Penstock;
+import dev.penstock.Query;
+import dev.penstock.Row;
+import dev.penstock.run.Listener;
+import dev.penstock.run.Timing;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The open databases of one command, and what they report as they work. */
+final class Workbench implements AutoCloseable, Listener {
+  private final Shell shell;
+  private final PlanOptions plan;
+  private final List<Penstock> open = new ArrayList<>();
+  private final @Nullable Progress progress;
+  private Penstock db;
+  private @Nullable Timing timing;
+
+  /** Takes over a database, and opens the plan's other connections. */
+  Workbench(Shell shell, PlanOptions plan, Penstock main) {
+    this.shell = shell;
+    this.plan = plan;
+    this.progress = shell.errIsTerminal() ? new Progress(shell.err()) : null;
+    open.add(main);
+    db = main.withListener(this);
+    try {
+      plan.connections().forEach(this::connect);
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
+  }
+
+  Query<Row> prepare(Flow flow) {
+    return plan.apply(db.prepare(flow)).cancelledBy(shell.cancellation());
+  }
+
+  /** Takes the progress bar off the screen, before rows are shown. */
+  void clear() {
+    if (progress != null) {
+      progress.close();
+    }
+  }
+
+  /** Returns where the time of the last query went. */
+  Timing timing() {
+    return requireNonNull(timing);
+  }
+
+  @Override
+  public void progress(String what, long done, long total) {
+    if (progress != null) {
+      progress.show(what, done, total);
+    }
+  }
+
+  @Override
+  public void finished(Timing last) {
+    clear();
+    timing = last;
+  }
+
+  @Override
+  public void close() {
+    clear();
+    open.forEach(Penstock::close);
+  }
+
+  private void connect(String name, String url) {
+    String variable = "PENSTOCK_PASSWORD_" + name.toUpperCase(Locale.ROOT);
+    Penstock other = Penstock.open(url, null, shell.variable(variable).orElse(null));
+    open.add(other);
+    db = db.withConnection(name, other);
+  }
+}

@@ -1,0 +1,83 @@
+package dev.penstock.cli.output;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.error.PlanException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.util.UUID;
+
+/** Writes a file beside its target and moves it into place, so it appears whole or not at all. */
+public final class WholeFile {
+  /** What goes into a file or a stream. */
+  public interface Content {
+    /** Writes it all. */
+    void writeTo(Sink sink) throws IOException;
+  }
+
+  private WholeFile() {}
+
+  /** Writes a file. One that exists keeps its permissions, and a link to it stays a link. */
+  public static void write(Path path, Content content) throws IOException {
+    if (Files.isDirectory(path)) {
+      throw new PlanException("cannot write " + path + ": it is a folder.");
+    }
+    if (isStream(path)) {
+      try (OutputStream out = Files.newOutputStream(path, StandardOpenOption.APPEND)) {
+        write(out, content);
+      }
+      return;
+    }
+    boolean exists = Files.exists(path);
+    Path target = exists ? path.toRealPath() : path.toAbsolutePath();
+    if (exists && !Files.isWritable(target)) {
+      throw new PlanException("cannot write " + path + ": it is read-only.");
+    }
+    Path draft = target.resolveSibling(".penstock-" + UUID.randomUUID() + ".tmp");
+    draft.toFile().deleteOnExit();
+    try {
+      try (FileChannel channel = create(draft, path)) {
+        var permissions = Files.getFileAttributeView(draft, PosixFileAttributeView.class);
+        if (exists && permissions != null) {
+          permissions.setPermissions(Files.getPosixFilePermissions(target));
+        }
+        write(Channels.newOutputStream(channel), content);
+        channel.force(false);
+      }
+      Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  private static void write(OutputStream out, Content content) throws IOException {
+    var sink = new Sink(out, false);
+    content.writeTo(sink);
+    sink.flush();
+  }
+
+  /** A device, a pipe or an open descriptor must be written to, not replaced. */
+  private static boolean isStream(Path path) {
+    return Files.exists(path)
+        && (!Files.isRegularFile(path) || path.toString().matches("/dev/(std(out|err)|fd/\\d+)"));
+  }
+
+  private static FileChannel create(Path draft, Path shown) throws IOException {
+    try {
+      return FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+    } catch (FileSystemException e) {
+      boolean folder = Files.isDirectory(requireNonNull(draft.getParent()));
+      throw new PlanException(
+          "cannot write %s: its folder %s."
+              .formatted(shown, folder ? "is not writable" : "does not exist"));
+    }
+  }
+}
