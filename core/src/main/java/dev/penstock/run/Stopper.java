@@ -22,7 +22,7 @@ final class Stopper {
 
   private final Connection connection;
   private final Driver driver;
-  private final Runnable onCancel = () -> stop("the call was cancelled.");
+  private final Runnable onCancel;
   private final @Nullable Cancellation cancellation;
   private final @Nullable CompletableFuture<@Nullable Void> deadline;
   private volatile @Nullable Statement current;
@@ -33,6 +33,7 @@ final class Stopper {
   Stopper(Connection connection, Driver driver, Request request) {
     this.connection = connection;
     this.driver = driver;
+    this.onCancel = () -> stop("the call was cancelled.");
     this.cancellation = request.cancellation();
     Duration timeout = request.timeout();
     this.deadline = timeout == null ? null : new CompletableFuture<>();

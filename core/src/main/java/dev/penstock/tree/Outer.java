@@ -21,8 +21,8 @@ public final class Outer {
   public static RelNode unmatchedRight(RelNode left, RelNode right, RexNode condition) {
     RelNode alone =
         Nodes.join(
-            right,
-            left,
+            /* left= */ right,
+            /* right= */ left,
             swapped(condition, Nodes.width(left), Nodes.width(right)),
             JoinRelType.ANTI);
     return Nodes.project(
