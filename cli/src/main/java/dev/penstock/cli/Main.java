@@ -27,6 +27,7 @@ import picocli.CommandLine.ScopeType;
       SqlCommand.class,
       SchemaCommand.class,
       PlanSchemaCommand.class,
+      InstallFunctionsCommand.class,
       CompletionCommand.class,
       CommandLine.HelpCommand.class
     })

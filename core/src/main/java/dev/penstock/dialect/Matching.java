@@ -64,7 +64,8 @@ public interface Matching {
     Command match(String name, MatchJob job, SqlStatement left, SqlStatement right);
 
     /**
-     * Returns a query of the kept pairs: the left columns, the right ones, then {@code distance}.
+     * Returns the kept pairs as a FROM can read them: the left columns, the right ones, then {@code
+     * distance}.
      */
     QueryPart pairs(String name);
   }

@@ -1,5 +1,6 @@
 package dev.penstock.optimise;
 
+import dev.penstock.tree.Keys;
 import dev.penstock.tree.Named;
 import dev.penstock.tree.Nodes;
 import dev.penstock.tree.Rex;
@@ -12,6 +13,7 @@ import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalJoin;
@@ -97,6 +99,13 @@ final class Pruning {
 
   private Pruned join(LogicalJoin join, ImmutableBitSet needed) {
     int width = Nodes.width(join.getLeft());
+    if (join.getJoinType() == JoinRelType.LEFT
+        && needed.length() <= width
+        && Keys.matchesOnce(join)) {
+      // It neither adds a row nor removes one, and nothing reads what it fetches.
+      changed = true;
+      return atLeast(join.getLeft(), needed);
+    }
     ImmutableBitSet read = needed.union(RelOptUtil.InputFinder.bits(join.getCondition()));
     ImmutableBitSet left = read.intersect(ImmutableBitSet.range(width));
     RelNode pruned =

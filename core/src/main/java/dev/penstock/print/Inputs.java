@@ -69,6 +69,9 @@ final class Inputs {
     Input.Shared.Keep keep = ((Input.Shared) input).keep();
     Block block = blocks.of(body.trees().get(0));
     block.flow = input.name();
+    if (keep == Input.Shared.Keep.MATERIALIZED) {
+      return subqueries.materialized(block);
+    }
     return keep == Input.Shared.Keep.TABLE && workspace.options().temporaryTables()
         ? subqueries.staged(block, List.of(), "it is computed once")
         : subqueries.close(block, keep != Input.Shared.Keep.IF_REPEATED);

@@ -2,6 +2,7 @@ package dev.penstock.print;
 
 import dev.penstock.dialect.Dialect;
 import dev.penstock.dialect.Feature;
+import dev.penstock.dialect.MatchSyntax;
 import dev.penstock.dialect.TempTable;
 import dev.penstock.program.Setup;
 import dev.penstock.schema.Trait;
@@ -55,10 +56,17 @@ final class Subqueries {
         && workspace.options().temporaryTables()) {
       return staged(block, List.of(), "this engine plans deep nesting slowly");
     }
-    return subquery(fenced && block.isCompound() ? wrap(block) : block, fenced);
+    return subquery(fenced && block.isCompound() ? wrap(block) : block, fenced, "");
   }
 
-  private Rowset subquery(Block block, boolean fenced) {
+  Rowset materialized(Block block) {
+    return subquery(
+        block,
+        false,
+        workspace.syntax().matching().sql().map(MatchSyntax::materialized).orElse(""));
+  }
+
+  private Rowset subquery(Block block, boolean fenced, String keyword) {
     List<String> aliases = aliases(block);
     var query = writer.select(block, aliases);
 
@@ -77,7 +85,7 @@ final class Subqueries {
             block.few);
     return named(
         block.label(),
-        SelectWriter.nested(query),
+        Parts.text(keyword + "{0}", SelectWriter.nested(query)),
         aliases,
         block.columns.stream().map(Subqueries::shape).toList(),
         block.needs(),
@@ -108,7 +116,9 @@ final class Subqueries {
             : original.label();
     boolean numbered = !indexes.isEmpty() || original.columns.isEmpty();
     Block block =
-        !numbered || original.isRowWise() ? original : reading(subquery(original, false), original);
+        !numbered || original.isRowWise()
+            ? original
+            : reading(subquery(original, false, ""), original);
     List<String> names = block.names;
     List<Sql> columns = block.columns;
     if (numbered) {

@@ -43,13 +43,11 @@ final class WrittenQuery implements QueryWriter.Printing {
                         ? subqueries.temporaryShape(column.type(), false)
                         : new Rowset.Shape(column.type(), Set.of(Trait.COLLATED)))
             .toList();
-    return subqueries.named(
-        input.name(),
-        SelectWriter.nested(query),
-        input.columns().stream().map(Column::name).toList(),
-        shapes,
-        needs,
-        new Rowset.Nesting(depth + 1, parameters, true, -1, false));
+    List<String> names = input.columns().stream().map(Column::name).toList();
+    var nesting = new Rowset.Nesting(depth + 1, parameters, true, -1, false);
+    return input.isSeparate()
+        ? new Rowset(input.name(), query, false, names, shapes, needs, nesting, null, null)
+        : subqueries.named(input.name(), SelectWriter.nested(query), names, shapes, needs, nesting);
   }
 
   @Override

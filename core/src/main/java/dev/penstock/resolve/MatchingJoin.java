@@ -207,18 +207,22 @@ final class MatchingJoin {
                 IntStream.range(width, Nodes.width(pairs)))
             .boxed()
             .toList();
-    return fetch(left, right, Nodes.pick(pairs, fields), false);
+    return fetch(
+        left,
+        right,
+        Nodes.pick(Nodes.share("pairs", pairs, Input.Shared.Keep.MATERIALIZED), fields),
+        false);
   }
 
   private Relation byJava(Optional<Matching.Resident> resident) {
-    boolean looksUp = !dialect.has(Feature.HASH_JOIN);
+
     Optional<Side> leftById =
-        byRowId(sides.left(), looksUp)
+        SideFacts.withRowId(sides.left().node(), dialect.syntax())
             .map(rows -> side(rows, leftKeys, "e", "a", "left_row", List.of()));
     Side left =
         leftById.orElseGet(() -> byKeys(stable(sides.left(), "left_side"), leftKeys, "e", "a"));
     Side right =
-        byRowId(sides.right(), looksUp)
+        SideFacts.withRowId(sides.right().node(), dialect.syntax())
             .map(
                 rows ->
                     side(
@@ -252,16 +256,14 @@ final class MatchingJoin {
         "the keys of both sides leave the database, and the matched pairs go back. No other column"
             + " leaves.");
     Supply.Delivery delivery =
-        looksUp && leftById.isEmpty() ? Supply.Delivery.TABLE_OR_BOUND : Supply.Delivery.BOUND;
+        !dialect.has(Feature.HASH_JOIN) && leftById.isEmpty()
+            ? Supply.Delivery.TABLE_OR_BOUND
+            : Supply.Delivery.BOUND;
     return fetch(
         left,
         right,
         pairs.inClient(nearness.search(), delivery, context.place()),
         leftById.isPresent());
-  }
-
-  private Optional<RelNode> byRowId(Relation side, boolean wanted) {
-    return wanted ? SideFacts.withRowId(side.node(), dialect.syntax()) : Optional.empty();
   }
 
   /** One statement reads the side twice. A table is cheaper to read again than to copy. */
@@ -348,12 +350,14 @@ final class MatchingJoin {
     List<RexNode> toLeft = Rex.fields(pairs).subList(left.handleFrom(), leftWidth);
     RelNode paired;
     if (pairsLead) {
+      // Each pair finds its row. As a left join, the look-up goes away if no left column is read.
+
       RelNode join =
           Nodes.join(
               pairs,
               left.rows(),
               KeyTrees.equal(toLeft, KeyTrees.after(pairs, left.handle())),
-              JoinRelType.INNER);
+              SideFacts.onlyPicks(left.rows()) ? JoinRelType.LEFT : JoinRelType.INNER);
       int width = Nodes.width(join);
       paired =
           Nodes.pick(

@@ -78,7 +78,7 @@ final class SideFacts {
         : Nodes.mapInputs(node, SideFacts::unshared);
   }
 
-  /** Returns the tree with one more field, by which the engine finds each row through an index. */
+  /** Returns the tree with one more field, the number of each row in its file or its table. */
   static Optional<RelNode> withRowId(RelNode node, Syntax syntax) {
     RelNode inner = inner(node);
     if (inner == null) {
@@ -100,6 +100,14 @@ final class SideFacts {
                   KeyTrees.concat(values, List.of(KeyTrees.last(input))),
                   KeyTrees.concat(Nodes.names(node), List.of("row_id")));
             });
+  }
+
+  /** Returns whether a tree only picks rows and columns, so that an outer join can merge it. */
+  static boolean onlyPicks(RelNode node) {
+    boolean computes =
+        node instanceof LogicalProject project
+            && !project.getProjects().stream().allMatch(RexInputRef.class::isInstance);
+    return !computes && node.getInputs().stream().allMatch(SideFacts::onlyPicks);
   }
 
   /** Returns whether a field is a table's column that starts an index. */

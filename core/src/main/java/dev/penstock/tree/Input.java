@@ -94,6 +94,11 @@ public abstract sealed class Input {
       IF_REPEATED,
       /** A CTE that not even the engine merges. */
       FENCED,
+      /**
+       * A CTE that is planned and computed by itself, so that its cost does not sway its reader's
+       * plan.
+       */
+      MATERIALIZED,
       /** A temporary table, where those are allowed. */
       TABLE
     }

@@ -7,7 +7,9 @@ import org.jooq.QueryPart;
 
 /** Writes SQL that no tree can stand for, around the printed trees of an {@link Input.Written}. */
 public interface QueryWriter {
-  /** Returns a query with the columns of its input. */
+  /**
+   * Returns a query with the columns of its input; for one that is separate, what a FROM can read.
+   */
   QueryPart write(Printing printing);
 
   /** What a writer may ask of the printer. */

@@ -153,7 +153,7 @@ final class H2Matching implements Matching, Matching.Resident {
 
   @Override
   public QueryPart pairs(String name) {
-    return Parts.text("select * from penstock_pairs({0})", literal(name));
+    return Parts.text("penstock_pairs({0})", literal(name));
   }
 
   private static QueryPart literal(String temporaryName) {

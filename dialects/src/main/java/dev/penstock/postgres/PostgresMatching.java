@@ -50,9 +50,15 @@ final class PostgresMatching implements Matching, MatchSyntax {
     return List.of(SETTINGS);
   }
 
+  /** The planner expects ten rows of an array, and a thousand of a series. */
   @Override
   public String series(String name, String first, String last) {
-    return "cross join generate_series(" + first + ", " + last + ") as " + name;
+    return "cross join unnest(array(select generate_series("
+        + first
+        + ", "
+        + last
+        + "))) as "
+        + name;
   }
 
   @Override
