@@ -8,6 +8,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -84,6 +85,47 @@ public abstract class Driver {
           type.isDated() && !type.is(Type.Kind.DATE);
       default -> true;
     };
+  }
+
+  /** Readies a statement that Penstock wrote, and whatever it needs of the connection. */
+  public PreparedStatement prepare(Connection connection, String sql) throws SQLException {
+    return connection.prepareStatement(sql);
+  }
+
+  /** A point in the caller's transaction that a failed call goes back to. */
+  public interface Mark {
+    /**
+     * Undoes what has been done since. With {@code wrote}, that includes a change to a table of the
+     * user's.
+     */
+    void undo(boolean wrote) throws SQLException;
+
+    /** Keeps what has been done since, and forgets the point. */
+    void release() throws SQLException;
+  }
+
+  /** Marks the present point of the caller's transaction. */
+  public Mark mark(Connection connection) throws SQLException {
+    Savepoint savepoint = connection.setSavepoint();
+    return new Mark() {
+      @Override
+      public void undo(boolean wrote) throws SQLException {
+        connection.rollback(savepoint);
+      }
+
+      @Override
+      public void release() throws SQLException {
+        connection.releaseSavepoint(savepoint);
+      }
+    };
+  }
+
+  /**
+   * Returns whether a write that is cancelled takes its whole transaction with it, so that one in
+   * the caller's must run to its end before it is undone.
+   */
+  public boolean cancelEndsTransaction() {
+    return false;
   }
 
   /** Stops what a connection is doing. It is called from another thread. */

@@ -27,6 +27,14 @@ public interface Engine {
     return Optional.empty();
   }
 
+  /**
+   * Returns a URL under which a pool's connections share one new database, if this one would give
+   * each of them its own.
+   */
+  default Optional<String> sharedUrl(String url) {
+    return Optional.empty();
+  }
+
   /** Returns the driver properties for connections that Penstock opens itself. */
   default Map<String, String> connectionProperties() {
     return Map.of();

@@ -6,9 +6,6 @@ import dev.penstock.schema.Schema;
 import dev.penstock.schema.Table;
 import dev.penstock.schema.TableColumn;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -109,15 +106,8 @@ public final class LiveCatalog implements Catalog {
 
   @Override
   public List<TableColumn> describe(String sql) {
-    try (PreparedStatement statement =
-            connection.get().prepareStatement("select * from (\n" + sql + "\n) as q where 1 = 0");
-        ResultSet empty = statement.executeQuery()) {
-      ResultSetMetaData result = empty.getMetaData();
-      var columns = new ArrayList<TableColumn>();
-      for (int i = 1; i <= result.getColumnCount(); i++) {
-        columns.add(metadata.column(result, i));
-      }
-      return shown(columns);
+    try {
+      return shown(metadata.describe(connection.get(), sql));
     } catch (SQLException e) {
       throw new Driver.Failure(e);
     }

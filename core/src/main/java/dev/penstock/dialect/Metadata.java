@@ -85,6 +85,20 @@ public interface Metadata {
             new Table.Index(name, positions, unique && positions.size() == keys.size(), primary));
   }
 
+  /** Returns the columns of a query in the engine's own SQL. */
+  default List<TableColumn> describe(Connection connection, String sql) throws SQLException {
+    try (PreparedStatement statement =
+            connection.prepareStatement("select * from (\n" + sql + "\n) as q where 1 = 0");
+        ResultSet empty = statement.executeQuery()) {
+      ResultSetMetaData result = empty.getMetaData();
+      var columns = new ArrayList<TableColumn>();
+      for (int i = 1; i <= result.getColumnCount(); i++) {
+        columns.add(column(result, i));
+      }
+      return columns;
+    }
+  }
+
   /** Returns one column of a query's result, counted from 1. */
   TableColumn column(ResultSetMetaData result, int position) throws SQLException;
 

@@ -4,6 +4,7 @@ import dev.penstock.schema.Trait;
 import dev.penstock.sql.Parts;
 import dev.penstock.sql.Precedence;
 import dev.penstock.sql.Sql;
+import dev.penstock.sql.SqlStatement;
 import dev.penstock.type.Column;
 import dev.penstock.type.Type;
 import dev.penstock.type.Values;
@@ -148,6 +149,14 @@ public abstract class Syntax {
             Sql.list(", ", columns.stream().map(source).toList()).part()));
   }
 
+  /** Returns the statements that store a query as a view, in place of any view of that name. */
+  public List<QueryPart> createView(List<String> name, List<Column> columns, SqlStatement query) {
+    return List.of(
+        DSL.sql(
+            "create or replace view {0} ({1}) as\n{2}",
+            DSL.name(name), columnNames(columns), query.part()));
+  }
+
   /** Returns a stored column as a plain value of its type. */
   public final Sql read(Sql column) {
     if (!column.is(Trait.CONVERTED)) {
@@ -170,6 +179,11 @@ public abstract class Syntax {
   /** Returns a statement whose rows are the engine's own plan for a query, with measurements. */
   public QueryPart explainAnalyze(QueryPart query) {
     return DSL.sql("explain analyze {0}", query);
+  }
+
+  /** Returns which column of {@link #explainAnalyze}, from 0, holds the plan. */
+  public int planColumn() {
+    return 0;
   }
 
   /** Returns what the engine brings to fuzzy and geo joins. */

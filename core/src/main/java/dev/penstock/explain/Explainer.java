@@ -14,6 +14,7 @@ import dev.penstock.sql.Arguments;
 import dev.penstock.tree.Check;
 import dev.penstock.type.Column;
 import dev.penstock.type.Type;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.OptionalLong;
@@ -54,13 +55,14 @@ public final class Explainer {
                   new Program.Select(
                       dialect.statement(
                           dialect.syntax().explainAnalyze(program.query().statement().part())),
-                      List.of(new Column("plan", Type.TEXT)));
+                      Collections.nCopies(
+                          dialect.syntax().planColumn() + 1, new Column("plan", Type.TEXT)));
               return session.read(
                   new Program(program.setup(), explain, program.notes()),
                   false,
                   cursor -> {
                     var lines = new StringJoiner("\n");
-                    cursor.forEach(row -> lines.add(String.valueOf(row[0])));
+                    cursor.forEach(row -> lines.add(String.valueOf(row[row.length - 1])));
                     return lines.toString();
                   });
             });

@@ -24,7 +24,7 @@ public final class Casts {
   }
 
   /** Returns a conversion that fails the run on a value that does not fit. */
-  RexNode strict(RexNode value, Type type) {
+  public RexNode strict(RexNode value, Type type) {
     if (Coercions.isOpen(value) && !type.isSized()) {
       return coercions.convert(value, type);
     }

@@ -3,8 +3,10 @@ package dev.penstock.run;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.penstock.dialect.Dialect;
+import dev.penstock.dialect.Engine;
 import dev.penstock.dialect.Engines;
 import dev.penstock.error.DatabaseException;
+import dev.penstock.error.PlanException;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
@@ -40,6 +42,22 @@ public final class Connections implements AutoCloseable {
 
   /** Opens a pool, and fails at once if no connection can be made. */
   public static Connections pool(String url, @Nullable String user, @Nullable String password) {
+    Engine engine = Engines.of(url);
+    try {
+      DriverManager.getDriver(url);
+    } catch (SQLException e) {
+      throw new PlanException(
+          "no JDBC driver takes this URL. Check its form, and that the driver for "
+              + engine.name()
+              + " is on the class path.");
+    }
+    return engine
+        .sharedUrl(url)
+        .map(Connections::inMemory)
+        .orElseGet(() -> open(url, user, password));
+  }
+
+  private static Connections open(String url, @Nullable String user, @Nullable String password) {
     List<String> secrets = secrets(url, password);
     var config = new HikariConfig();
     config.setPoolName("penstock");
@@ -64,8 +82,11 @@ public final class Connections implements AutoCloseable {
 
   /** Opens a new database inside this process. It lives until {@link #close}. */
   public static Connections embedded() {
-    String url = Engines.privateUrl();
-    Connections connections = pool(url, null, null);
+    return inMemory(Engines.privateUrl());
+  }
+
+  private static Connections inMemory(String url) {
+    Connections connections = open(url, null, null);
     try {
       // The pool retires its connections, and the database would go with the last of them.
       connections.owned.add(DriverManager.getConnection(url));

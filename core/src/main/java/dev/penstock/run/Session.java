@@ -170,7 +170,7 @@ public final class Session {
       transaction.afterwards(driver.snapshot(connection));
     }
     if (guard) {
-      transaction.guard();
+      transaction.guard(driver);
     }
   }
 
@@ -196,12 +196,13 @@ public final class Session {
   /** Starts a query. The caller closes the cursor. */
   public Cursor query(Program.Select select, boolean streaming) throws SQLException {
     SqlStatement.Rendered sql = select.statement().render(scope);
-    PreparedStatement statement = connection.prepareStatement(sql.text());
+    PreparedStatement statement = driver.prepare(connection, sql.text());
     try {
       if (streaming) {
         statement.setFetchSize(FETCH_SIZE);
       }
       long before = bind(statement, sql);
+      stopper.watch(statement);
       ResultSet result = statement.executeQuery();
       ran(sql.text(), before);
       return new Cursor(
@@ -215,10 +216,16 @@ public final class Session {
   /** Runs a statement that gives no rows, and returns how many it changed. */
   public long execute(SqlStatement toRun) throws SQLException {
     SqlStatement.Rendered sql = toRun.render(scope);
-    try (PreparedStatement statement = connection.prepareStatement(sql.text())) {
+    try (PreparedStatement statement = driver.prepare(connection, sql.text())) {
       long before = bind(statement, sql);
+      boolean runsToItsEnd =
+          driver.cancelEndsTransaction() && transaction != null && !transaction.isOwn();
+      stopper.watch(runsToItsEnd ? null : statement);
       statement.execute();
       ran(sql.text(), before);
+      if (runsToItsEnd) {
+        stopper.check();
+      }
       return Math.max(0, statement.getLargeUpdateCount());
     }
   }
@@ -226,6 +233,14 @@ public final class Session {
   /** Like {@link #execute(SqlStatement)}, for a statement that is made for this call. */
   public long execute(QueryPart part) throws SQLException {
     return execute(database.dialect().statement(part));
+  }
+
+  /** Like {@link #execute(QueryPart)}, for a statement that changes a table of the user's. */
+  public long write(QueryPart part) throws SQLException {
+    if (transaction != null) {
+      transaction.noteWrite();
+    }
+    return execute(part);
   }
 
   /** Returns how long the call has taken so far, and how many rows it has fetched. */
@@ -276,7 +291,6 @@ public final class Session {
               : ((Bound) placeholder).value();
       driver.bind(statement, position++, value, placeholder.type());
     }
-    stopper.watch(statement);
     return System.nanoTime();
   }
 
@@ -303,6 +317,10 @@ public final class Session {
       }
       if (!ending.isOwn() || !database.dialect().has(Feature.DROP_ON_COMMIT)) {
         dropTemporaryTables();
+        if (ending.isOwn() && !created.isEmpty()) {
+          // A pool with autocommit off would roll the drops back.
+          ending.commit();
+        }
       }
       for (Command command : changes) {
         if (!ending.isOwn() || !command.optional()) {

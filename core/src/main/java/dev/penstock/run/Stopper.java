@@ -52,8 +52,10 @@ final class Stopper {
     }
   }
 
-  /** Notes the statement that is about to run, or throws if the call is over. */
-  void watch(Statement statement) throws SQLException {
+  /**
+   * Notes the statement that is about to run, if it may be stopped, or throws if the call is over.
+   */
+  void watch(@Nullable Statement statement) throws SQLException {
     current = statement;
     check();
   }

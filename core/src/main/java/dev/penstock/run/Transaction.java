@@ -3,7 +3,6 @@ package dev.penstock.run;
 import dev.penstock.dialect.Driver;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Savepoint;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +13,8 @@ final class Transaction {
   private final boolean wasAutoCommit;
   private final boolean own;
   private final Deque<Driver.Restore> restores = new ArrayDeque<>();
-  private @Nullable Savepoint savepoint;
+  private Driver.@Nullable Mark mark;
+  private boolean wrote;
 
   /** With {@code mayEnd}, a connection that came with autocommit off is Penstock's all the same. */
   Transaction(Connection connection, boolean mayEnd) throws SQLException {
@@ -35,23 +35,27 @@ final class Transaction {
   }
 
   /** Lets a failure undo Penstock's work and leave the caller's transaction usable. */
-  void guard() throws SQLException {
-    savepoint = own ? null : connection.setSavepoint();
+  void guard(Driver driver) throws SQLException {
+    mark = own ? null : driver.mark(connection);
+  }
+
+  void noteWrite() {
+    wrote = true;
   }
 
   /** From here on the caller's own statements may run between rows, and must not be undone. */
   void unguard() throws SQLException {
-    if (savepoint != null) {
-      connection.releaseSavepoint(savepoint);
-      savepoint = null;
+    if (mark != null) {
+      mark.release();
+      mark = null;
     }
   }
 
   void undo() throws SQLException {
     if (own) {
       connection.rollback();
-    } else if (savepoint != null) {
-      connection.rollback(savepoint);
+    } else if (mark != null) {
+      mark.undo(wrote);
       unguard();
     }
   }

@@ -106,6 +106,9 @@ final class ExistingTable {
       value = Rex.call(Functions.STANDARD.get("to_other(text)"), to, List.of(column.value()));
     } else if (to.is(Type.Kind.TEXT)) {
       value = semantics.casts(flow).text(column.value());
+    } else if (from.isNumber() && to.isSized()) {
+      // Not every engine holds a column to its declared digits.
+      value = semantics.casts(flow).strict(column.value(), to);
     } else if (from.isNumber()
         && (to.is(Type.Kind.DECIMAL)
             || (to.is(Type.Kind.INTEGER) && from.isSized() && from.scale() == 0))) {
@@ -132,7 +135,7 @@ final class ExistingTable {
   }
 
   private long insert(Program program) throws SQLException {
-    return session.execute(Writer.insert(name, columns(), program));
+    return session.write(Writer.insert(name, columns(), program));
   }
 
   private long replace(Relation staged) throws SQLException {
@@ -146,7 +149,7 @@ final class ExistingTable {
               + " through a foreign key. Use upsert.");
     }
     Program program = start(prepared.compile(List.of(), staged.result()).program());
-    session.execute(DSL.sql("delete from {0}", name));
+    session.write(DSL.sql("delete from {0}", name));
     return insert(program);
   }
 
@@ -206,7 +209,7 @@ final class ExistingTable {
             .toList();
     for (QueryPart statement :
         dialect.syntax().upsert(name, program.query().statement().part(), columns, others, same)) {
-      session.execute(statement);
+      session.write(statement);
     }
     return session.stagedRows();
   }

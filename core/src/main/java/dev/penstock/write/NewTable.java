@@ -3,7 +3,6 @@ package dev.penstock.write;
 import dev.penstock.compile.Prepared;
 import dev.penstock.dialect.Dialect;
 import dev.penstock.dialect.Feature;
-import dev.penstock.dialect.Syntax;
 import dev.penstock.error.PlanException;
 import dev.penstock.program.Program;
 import dev.penstock.program.Setup;
@@ -17,6 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import org.jooq.QueryPart;
 import org.jooq.impl.DSL;
 
 /** The modes that define something: {@code create} and {@code view}. */
@@ -84,6 +84,7 @@ final class NewTable {
     Program program = session.choose(prepared.rows());
     if (transactional) {
       session.beginWrite(program.readsRepeatedly());
+      session.setUp(program);
       create(name);
       return fill(name, program);
     }
@@ -94,6 +95,7 @@ final class NewTable {
     create(scratch);
     try {
       session.beginWrite(program.readsRepeatedly());
+      session.setUp(program);
       long rows = fill(scratch, program);
       session.endTransaction(true);
       session.execute(DSL.sql("alter table {0} rename to {1}", DSL.name(scratch), DSL.name(name)));
@@ -110,15 +112,14 @@ final class NewTable {
   }
 
   private void create(List<String> table) throws SQLException {
-    session.execute(
+    session.write(
         DSL.sql(
             "create table {0} ({1})",
             DSL.name(table), dialect.syntax().columnDefinitions(columns)));
   }
 
   private long fill(List<String> table, Program program) throws SQLException {
-    session.setUp(program);
-    return session.execute(Writer.insert(DSL.name(table), columns, program));
+    return session.write(Writer.insert(DSL.name(table), columns, program));
   }
 
   private long view() throws SQLException {
@@ -134,10 +135,12 @@ final class NewTable {
               "a view is one query, and this plan must first bring rows from Java. Write a table"
                   + " instead.");
     }
+    List<QueryPart> statements =
+        dialect.syntax().createView(name, columns, program.query().statement());
     session.beginWrite(false);
-    return session.execute(
-        DSL.sql(
-            "create or replace view {0} ({1}) as\n{2}",
-            DSL.name(name), Syntax.columnNames(columns), program.query().statement().part()));
+    for (QueryPart statement : statements) {
+      session.write(statement);
+    }
+    return 0;
   }
 }
