@@ -6,6 +6,8 @@ import dev.penstock.dialect.Engines;
 import dev.penstock.dialect.LiveCatalog;
 import dev.penstock.dialect.Matching;
 import dev.penstock.error.PlanException;
+import dev.penstock.foreign.ForeignSources;
+import dev.penstock.foreign.Lookup;
 import dev.penstock.function.Functions;
 import dev.penstock.mapping.RowMappers;
 import dev.penstock.plan.Plan;
@@ -23,8 +25,6 @@ import dev.penstock.sql.Arguments;
 import dev.penstock.type.Column;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -41,14 +41,14 @@ public final class Penstock implements AutoCloseable {
   private final Database database;
   private final @Nullable Schema offline;
   private final Functions functions;
-  private final Map<String, Penstock> others;
+  private final ForeignSources others;
   private final boolean optimise;
 
   private Penstock(
       Database database,
       @Nullable Schema offline,
       Functions functions,
-      Map<String, Penstock> others,
+      ForeignSources others,
       boolean optimise) {
     this.database = database;
     this.offline = offline;
@@ -85,7 +85,7 @@ public final class Penstock implements AutoCloseable {
           new Database(connections.dialect(), connections, Listener.NONE),
           null,
           Functions.STANDARD,
-          Map.of(),
+          ForeignSources.NONE,
           true);
     } catch (RuntimeException e) {
       connections.close();
@@ -102,7 +102,7 @@ public final class Penstock implements AutoCloseable {
         new Database(Engines.named(dialect).offline(), null, Listener.NONE),
         schema,
         Functions.STANDARD,
-        Map.of(),
+        ForeignSources.NONE,
         true);
   }
 
@@ -122,9 +122,22 @@ public final class Penstock implements AutoCloseable {
    * Returns this with another database, which plans read as {@code {table: T, connection: name}}.
    */
   public Penstock withConnection(String name, Penstock other) {
-    var more = new TreeMap<>(others);
-    more.put(name, other);
-    return new Penstock(database, offline, functions, more, optimise);
+    return new Penstock(database, offline, functions, others.with(name, other.database), optimise);
+  }
+
+  /**
+   * Returns this with a table that the caller's code answers for. It shadows any table of its name.
+   */
+  public Penstock withLookup(String name, Lookup lookup) {
+    return new Penstock(database, offline, functions, others.with(name, lookup), optimise);
+  }
+
+  /**
+   * Returns this with one more function. If that is a Java method, it is registered in the database
+   * now.
+   */
+  public Penstock withFunction(UserFunction function) {
+    return new Penstock(database, offline, function.addTo(functions, database), others, optimise);
   }
 
   /** Returns this with the optimiser off. The rows are the same; it serves for comparing. */
@@ -158,7 +171,8 @@ public final class Penstock implements AutoCloseable {
                   lookups.rows(
                       new Compiled(
                           List.of(), query, database.dialect(), plan.nativeOrder(), optimise),
-                      request.arguments()));
+                      request.arguments()),
+              others);
       prepared = new Prepared(plan, environment, optimise);
     }
     List<Column> columns = prepared.rows().program().query().columns();

@@ -16,7 +16,9 @@ import dev.penstock.run.Request;
 import dev.penstock.run.Runner;
 import dev.penstock.schema.NameMatch;
 import dev.penstock.type.Column;
+import dev.penstock.write.Caches;
 import dev.penstock.write.Target;
+import dev.penstock.write.Writer;
 import java.sql.Connection;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -63,12 +65,7 @@ public final class Query<T> {
         && !prepared.plan().params().containsKey(name)) {
       throw NameMatch.missing(name, new TreeSet<>(prepared.resolved().parameters()), "parameter");
     }
-    return with(
-        new Request(
-            request.arguments().with(name, value),
-            request.connection(),
-            request.timeout(),
-            request.cancellation()));
+    return with(request.with(name, value));
   }
 
   /**
@@ -76,20 +73,17 @@ public final class Query<T> {
    * closed.
    */
   public Query<T> on(Connection connection) {
-    return with(
-        new Request(request.arguments(), connection, request.timeout(), request.cancellation()));
+    return with(request.on(connection));
   }
 
   /** Returns this with a limit on each call's time, counted from when it has its connection. */
   public Query<T> timeout(Duration timeout) {
-    return with(
-        new Request(request.arguments(), request.connection(), timeout, request.cancellation()));
+    return with(request.within(timeout));
   }
 
   /** Returns this with a way to stop its calls from another thread. */
   public Query<T> cancelledBy(Cancellation cancellation) {
-    return with(
-        new Request(request.arguments(), request.connection(), request.timeout(), cancellation));
+    return with(request.cancelledBy(cancellation));
   }
 
   /** Returns the names and types of the flow's columns. */
@@ -136,7 +130,7 @@ public final class Query<T> {
   public long count() {
     return runner.read(
         runner.prepared().count(),
-        request,
+        ready(),
         false,
         cursor -> (Long) requireNonNull(requireNonNull(cursor.next())[0]));
   }
@@ -148,7 +142,7 @@ public final class Query<T> {
   public <R extends @Nullable Object> R withStream(Function<Stream<T>, R> use) {
     return runner.read(
         runner.prepared().rows(),
-        request,
+        ready(),
         true,
         cursor ->
             use.apply(
@@ -170,7 +164,7 @@ public final class Query<T> {
    * Writes the rows into a table, inside the database and all or nothing, and returns their number.
    */
   public long into(Target target) {
-    return dev.penstock.write.Writer.write(runner, request, target);
+    return Writer.write(runner, ready(), target);
   }
 
   /**
@@ -179,6 +173,24 @@ public final class Query<T> {
   public String sql() {
     return Script.text(
         runner.prepared().rows().program(), runner.database().dialect(), request.arguments());
+  }
+
+  /**
+   * Returns the flow as one SELECT that can stand inside another, with values as literals.
+   *
+   * @throws PlanException if a parameter has no value, or something must run before the query
+   */
+  public String subquery() {
+    runner.prepared().resolved().parameters().forEach(request.arguments()::require);
+    return Script.text(
+        runner.prepared().standalone("a subquery"),
+        runner.database().dialect(),
+        request.arguments());
+  }
+
+  /** Rebuilds the table of each {@code cache} step that is kept between runs, from today's data. */
+  public void refreshCaches() {
+    Caches.update(runner, request, true);
   }
 
   /** Describes the steps, the trees, the rules and the SQL, without running anything. */
@@ -190,7 +202,7 @@ public final class Query<T> {
    * Like {@link #explain}, but runs the flow to count each step's rows and get the engine's plan.
    */
   public Explanation analyze() {
-    return Explainer.analyze(runner, request);
+    return Explainer.analyze(runner, ready());
   }
 
   private List<T> atMostOne() {
@@ -204,7 +216,7 @@ public final class Query<T> {
   private List<T> collect(Compiled compiled, int most) {
     return runner.read(
         compiled,
-        request,
+        ready(),
         false,
         cursor -> {
           var rows = new ArrayList<T>();
@@ -215,6 +227,10 @@ public final class Query<T> {
           }
           return Collections.unmodifiableList(rows);
         });
+  }
+
+  private Request ready() {
+    return Caches.update(runner, request, false);
   }
 
   private Query<T> with(Request other) {

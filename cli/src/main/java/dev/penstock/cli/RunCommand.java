@@ -43,12 +43,18 @@ final class RunCommand extends Subcommand {
   @Option(names = "--timing", description = "Ends standard error with where the time went.")
   private boolean timing;
 
+  @Option(names = "--refresh", description = "Rebuilds the tables of cache steps first.")
+  private boolean refresh;
+
   @Override
   void run(Shell shell) throws IOException {
     Target target = target(shell);
     Flow flow = plan.read(null);
     try (var bench = new Workbench(shell, plan, database.open(shell))) {
       Query<Row> query = bench.prepare(flow);
+      if (refresh) {
+        query.refreshCaches();
+      }
       if (target == null) {
         output.write(shell, query, bench::clear);
       } else {

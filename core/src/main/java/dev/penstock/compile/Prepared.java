@@ -1,7 +1,10 @@
 package dev.penstock.compile;
 
 import dev.penstock.dialect.Dialect;
+import dev.penstock.error.PlanException;
 import dev.penstock.plan.Plan;
+import dev.penstock.program.Program;
+import dev.penstock.program.Setup;
 import dev.penstock.resolve.Environment;
 import dev.penstock.resolve.Relation;
 import dev.penstock.resolve.Resolved;
@@ -69,17 +72,36 @@ public final class Prepared {
     return compile(List.of(), result.on(result.sorted(null, Rex.constant(limit))).result());
   }
 
-  /**
-   * Compiles a query that runs after the plan's checks and some more. Calcite's nodes are not
-   * thread-safe.
-   */
-  public synchronized Compiled compile(List<Check> more, RelNode query) {
-    return new Compiled(
-        Stream.concat(resolved.checks().stream(), more.stream()).toList(),
-        query,
-        dialect,
-        plan.nativeOrder(),
-        improve);
+  /** Returns the plan as a single query, or throws with why it cannot be what the caller needs. */
+  public Program standalone(String what) {
+    Program program = rows.withoutTemporaryTables();
+    for (Setup step : program.requiredSetup()) {
+      if (step instanceof Setup.Verify verify) {
+        throw new PlanException(
+                what
+                    + " cannot check that "
+                    + verify.check().description()
+                    + ". Write a table instead.")
+            .placedAt(verify.check().place());
+      }
+    }
+    if (!program.requiredSetup().isEmpty()) {
+      throw new PlanException(
+          what
+              + " is one query, and this plan must first bring rows from Java. Write a table"
+              + " instead.");
+    }
+    return new Program(List.of(), program.query(), program.notes());
+  }
+
+  /** Compiles a query that runs after the plan's checks and some more. */
+  public Compiled compile(List<Check> more, RelNode query) {
+    return compileAlone(Stream.concat(resolved.checks().stream(), more.stream()).toList(), query);
+  }
+
+  /** Compiles a query that runs after these checks only. Calcite's nodes are not thread-safe. */
+  public synchronized Compiled compileAlone(List<Check> checks, RelNode query) {
+    return new Compiled(checks, query, dialect, plan.nativeOrder(), improve);
   }
 
   /** Returns the tree that counts a relation's rows. */

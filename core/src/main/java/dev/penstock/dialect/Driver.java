@@ -2,8 +2,10 @@ package dev.penstock.dialect;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.penstock.sql.Template;
 import dev.penstock.type.Column;
 import dev.penstock.type.Type;
+import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -13,6 +15,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -126,6 +129,23 @@ public abstract class Driver {
    */
   public boolean cancelEndsTransaction() {
     return false;
+  }
+
+  /**
+   * Makes a static method a function of the database, if the engine runs in this process.
+   *
+   * @return the {@link Template} of a call
+   */
+  public Optional<String> register(Connection connection, String name, Method method)
+      throws SQLException {
+    return Optional.empty();
+  }
+
+  /**
+   * Returns the user's own SQL, which has no placeholder, as a prepared statement must spell it.
+   */
+  public String escape(String sql) {
+    return sql;
   }
 
   /** Stops what a connection is doing. It is called from another thread. */

@@ -162,7 +162,7 @@ public abstract class Syntax {
     if (!column.is(Trait.CONVERTED)) {
       return column;
     }
-    Sql value = converted(column).withStored(column);
+    Sql value = column.is(Trait.OPAQUE) ? converted(column) : converted(column).withStored(column);
     return column.is(Trait.NOT_NULL) ? value.with(Trait.NOT_NULL) : value;
   }
 

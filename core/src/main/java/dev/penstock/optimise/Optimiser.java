@@ -75,6 +75,7 @@ public final class Optimiser {
     if (improve) {
       node = prune(Rules.apply(prune(node), this::fire));
     }
+    node = ForeignRows.narrow(node, this::fire);
     collect(node, needed);
     return FullJoins.replace(node, dialect, this::fire);
   }

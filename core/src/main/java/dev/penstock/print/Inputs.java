@@ -91,7 +91,9 @@ final class Inputs {
             0, false, table.rows() < 0 && table.indexes().isEmpty(), table.rows(), false);
     if (input.query().isPresent()) {
       String sql = input.query().get();
-      QueryPart verbatim = Parts.of((context, rendering) -> context.sql(sql, true));
+      String escaped = workspace.dialect().driver().escape(sql);
+      QueryPart verbatim =
+          Parts.of((context, rendering) -> context.sql(rendering.binds() ? escaped : sql, true));
       return subqueries.named(
           table.name(), SelectWriter.nested(verbatim), names, shapes, Set.of(), nesting);
     }

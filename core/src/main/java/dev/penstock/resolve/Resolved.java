@@ -12,6 +12,7 @@ import java.util.Set;
  * @param result the flow that runs
  * @param checks what must hold of the data, in the order of the steps
  * @param notes what the steps have decided, for {@code explain}
+ * @param caches the tables that are kept between runs, each after those that it reads
  * @param steps every step that the result needs, each after those that it reads
  * @param parameters the names of the parameters that those steps use
  * @param semantics what expressions over the result would mean
@@ -20,6 +21,7 @@ public record Resolved(
     Relation result,
     List<Check> checks,
     List<String> notes,
+    List<KeptCache> caches,
     List<Trace> steps,
     Set<String> parameters,
     Semantics semantics) {

@@ -35,17 +35,20 @@ import dev.penstock.plan.Unpivot;
 import dev.penstock.schema.NameMatch;
 import dev.penstock.tree.Check;
 import dev.penstock.tree.Nodes;
+import dev.penstock.tree.Scan;
 import dev.penstock.type.Type;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
 /** Walks a plan's flows and hands each step to the code for its kind. */
@@ -57,12 +60,20 @@ public final class Resolver {
   private final Map<String, Relation> flows = new HashMap<>();
   private final Deque<String> open = new ArrayDeque<>();
   private final List<Check> checks = new ArrayList<>();
+  private final Set<Check> ofNamedFlows = new HashSet<>();
+  private final List<KeptCache> caches = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
   private final List<Resolved.Trace> traces = new ArrayList<>();
 
   private Resolver(Plan plan, Environment environment) {
     this.plan = plan;
-    this.environment = environment;
+    this.environment =
+        new Environment(
+            environment.catalog(),
+            environment.dialect(),
+            environment.functions(),
+            query -> environment.reader().apply(withoutCaches(query)),
+            environment.elsewhere());
     var declared = new HashMap<String, Type>();
     plan.params().forEach((name, param) -> declared.put(name, param.type()));
     this.semantics =
@@ -90,6 +101,7 @@ public final class Resolver {
         result,
         List.copyOf(resolver.checks),
         List.copyOf(resolver.notes),
+        List.copyOf(resolver.caches),
         List.copyOf(resolver.traces),
         Set.copyOf(resolver.semantics.used()),
         resolver.semantics);
@@ -97,6 +109,7 @@ public final class Resolver {
 
   private Relation flow(String name, List<Step> steps) {
     Relation relation = null;
+    int firstCheck = checks.size();
     for (int i = 0; i < steps.size(); i++) {
       Step step = steps.get(i);
       String label =
@@ -112,6 +125,15 @@ public final class Resolver {
             step instanceof From from
                 ? read(from.source(), context)
                 : apply(step, requireNonNull(relation), context);
+        if (step instanceof Cache cache && cache.table() != null) {
+          relation =
+              kept(
+                  cache.table(),
+                  relation,
+                  steps.subList(0, i),
+                  checks.subList(firstCheck, checks.size()),
+                  context);
+        }
         if (relation.columns().isEmpty()) {
           throw new PlanException("no column is left.");
         }
@@ -197,11 +219,47 @@ public final class Resolver {
     Relation relation = flows.get(name);
     if (relation == null) {
       open.push(name);
+      int firstCheck = checks.size();
       relation = flow(name, requireNonNull(plan.flows().get(name))).shared(name);
+      ofNamedFlows.addAll(checks.subList(firstCheck, checks.size()));
       open.pop();
       flows.put(name, relation);
     }
     return relation;
+  }
+
+  /**
+   * The flow's own checks run only when the table is filled; another flow's may have other readers.
+   */
+  private Relation kept(
+      String table, Relation input, List<Step> before, List<Check> checksSoFar, Context context) {
+    if (caches.stream().anyMatch(other -> other.input().name().equalsIgnoreCase(table))) {
+      throw new PlanException("another step keeps its rows in " + table + ".").about(table, 0);
+    }
+    var cache =
+        new KeptCache(
+            context.place(),
+            KeptCache.table(table, input.node(), environment.dialect()),
+            input.node(),
+            List.copyOf(checks),
+            KeptCache.definition(plan, before),
+            Set.copyOf(semantics.used()));
+    caches.add(cache);
+    checksSoFar.retainAll(ofNamedFlows);
+    notes.add(
+        context.place()
+            + " reads the table "
+            + table
+            + ", which is built first if it is missing or was built by another plan.");
+    return input.on(Scan.of(input.node().getCluster(), cache.input()));
+  }
+
+  private RelNode withoutCaches(RelNode query) {
+    RelNode node = query;
+    for (int i = caches.size() - 1; i >= 0; i--) {
+      node = caches.get(i).bypassed(node);
+    }
+    return node;
   }
 
   private String place(Step step, String label, @Nullable String subject, int offset) {

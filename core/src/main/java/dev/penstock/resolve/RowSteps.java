@@ -1,6 +1,5 @@
 package dev.penstock.resolve;
 
-import dev.penstock.error.PlanException;
 import dev.penstock.expression.Scope;
 import dev.penstock.plan.Assert;
 import dev.penstock.plan.Cache;
@@ -76,9 +75,8 @@ final class RowSteps {
   }
 
   static Relation cache(Cache step, Relation input) {
-    if (step.table() != null) {
-      throw new PlanException("a cache that is kept between runs is not supported.");
-    }
-    return input.on(Nodes.share("cache", input.node(), Input.Shared.Keep.TABLE));
+    return step.table() != null
+        ? input
+        : input.on(Nodes.share("cache", input.node(), Input.Shared.Keep.TABLE));
   }
 }

@@ -53,9 +53,20 @@ final class Sources {
         source,
         unused -> {
           if (source instanceof Source.Named named) {
-            return table(named.name());
+            return context
+                .environment()
+                .elsewhere()
+                .lookup(named.name(), context.place())
+                .map(this::foreign)
+                .orElseGet(() -> table(named.name()));
+          } else if (source instanceof Source.Remote remote) {
+            return foreign(
+                context
+                    .environment()
+                    .elsewhere()
+                    .table(remote, context.semantics().nativeOrder(), context.place()));
           } else if (source instanceof Source.Sql sql) {
-            return query(sql.text());
+            return query(sql.text(), context);
           } else if (source instanceof Source.Rows rows) {
             return rows(rows.rows(), context);
           } else if (source instanceof Source.File file) {
@@ -91,9 +102,10 @@ final class Sources {
     return unordered(new Input.Stored(table, null));
   }
 
-  private Relation query(String text) {
+  private Relation query(String text, Context context) {
     String sql = text.strip().replaceFirst(";+$", "");
-    List<TableColumn> columns = catalog.describe(sql);
+    List<TableColumn> columns =
+        catalog.describe(context.environment().dialect().driver().escape(sql));
     ColumnSteps.requireDistinct(columns.stream().map(TableColumn::name).toList());
     return unordered(
         new Input.Stored(new Table("query", List.of("query"), columns, List.of(), -1), sql));
@@ -102,6 +114,10 @@ final class Sources {
   private Relation unordered(Input input) {
     Scan scan = Scan.of(cluster, input);
     return Relation.of(scan, outputs(scan, input.columns().size(), position -> null), List.of());
+  }
+
+  private Relation foreign(Input.Supplied input) {
+    return numbered(input, position -> null).ordered(List.of());
   }
 
   private Relation numbered(Input input, IntFunction<@Nullable String> doubt) {

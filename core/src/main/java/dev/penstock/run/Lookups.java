@@ -31,7 +31,7 @@ public final class Lookups implements AutoCloseable {
   public List<@Nullable Object[]> rows(Compiled query, Arguments defaults) {
     return Session.call(
         database,
-        new Request(defaults, connection(), null, null),
+        Request.of(defaults).on(connection()),
         error -> "",
         session ->
             session.read(

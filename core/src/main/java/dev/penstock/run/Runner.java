@@ -113,10 +113,7 @@ public final class Runner {
         };
     try {
       return Session.call(
-          database,
-          new Request(Arguments.NONE, request.connection(), null, null),
-          ignored -> "",
-          compare);
+          database, Request.of(Arguments.NONE).on(request.connection()), ignored -> "", compare);
     } catch (PenstockException e) {
       error.addSuppressed(e);
       return Optional.of("a table may have changed since this query was prepared: ");

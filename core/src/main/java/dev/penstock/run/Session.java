@@ -42,6 +42,7 @@ public final class Session {
   private final Connection connection;
   private final boolean borrowed;
   private final Stopper stopper;
+  private final List<Request.Guard> guards;
   private final Rendering.Scope scope;
   private final List<TempTable> created = new ArrayList<>();
   private final List<Command> changes = new ArrayList<>();
@@ -63,6 +64,7 @@ public final class Session {
     this.database = database;
     this.driver = database.dialect().driver();
     this.connection = connection;
+    this.guards = request.guards();
     this.borrowed = request.connection() == null;
     this.stopper = new Stopper(connection, driver, request);
     this.scope =
@@ -130,7 +132,7 @@ public final class Session {
    */
   public <R extends @Nullable Object> R read(
       Program program, boolean streaming, Function<Cursor, R> reader) throws SQLException {
-    if (streaming || !program.setup().isEmpty()) {
+    if (streaming || !program.setup().isEmpty() || !guards.isEmpty()) {
       begin(false, program.readsRepeatedly(), !program.setup().isEmpty());
       setUp(program);
     }
@@ -176,6 +178,10 @@ public final class Session {
 
   /** Runs what a program needs before its query. */
   public void setUp(Program program) throws SQLException {
+    for (Request.Guard guard : guards) {
+      place = guard.failure();
+      execute(guard.statement());
+    }
     var steps = new SetupRunner(this);
     for (Setup step : program.setup()) {
       long before = System.nanoTime();

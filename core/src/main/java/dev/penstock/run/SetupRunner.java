@@ -139,6 +139,11 @@ final class SetupRunner {
     }
 
     @Override
+    public void whenStopped(Runnable action) {
+      session.stopper().whenStopped(action);
+    }
+
+    @Override
     public void progress(long done, long total) {
       checkCancelled();
       session.database().listener().progress(step.supply().description(), done, total);

@@ -27,6 +27,7 @@ final class Stopper {
   private final @Nullable CompletableFuture<@Nullable Void> deadline;
   private volatile @Nullable Statement current;
   private volatile @Nullable String reason;
+  private volatile @Nullable Runnable alsoStop;
   private boolean armed = true;
 
   @SuppressWarnings("FutureReturnValueIgnored") // Completing the deadline is what clears its timer.
@@ -66,6 +67,11 @@ final class Stopper {
     }
   }
 
+  /** Passes a stop on to the work that the call is waiting for now. */
+  void whenStopped(Runnable action) {
+    alsoStop = action;
+  }
+
   /** Returns why the call was stopped, if it was. */
   Optional<String> reason() {
     return Optional.ofNullable(reason);
@@ -95,6 +101,7 @@ final class Stopper {
   private synchronized void cancelUntilDisarmed() {
     while (armed) {
       try {
+        Optional.ofNullable(alsoStop).ifPresent(Runnable::run);
         driver.cancel(connection, current);
       } catch (SQLException e) {
         LOG.debug("A cancel did not reach the database", e);

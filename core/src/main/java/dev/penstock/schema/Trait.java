@@ -17,5 +17,7 @@ public enum Trait {
   /** Stored as a type with habits of its own, such as char(n) or real, and converted when read. */
   CONVERTED,
   /** Stored with spaces after it, as char(n) is. */
-  PADDED
+  PADDED,
+  /** Converted from a type that cannot be compared with its own values. */
+  OPAQUE
 }

@@ -1,5 +1,7 @@
 package dev.penstock.sql;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.penstock.error.PlanException;
 import dev.penstock.type.Values;
 import java.time.ZoneId;
@@ -50,6 +52,18 @@ public final class Arguments {
               + name
               + "=VALUE, call bind, or declare a default.");
     }
+  }
+
+  /** Returns a parameter's value as text that differs whenever the value does. */
+  public String describe(String name) {
+    Object value = values.get(name);
+    return (value instanceof List<?> list ? list : Collections.singletonList(value))
+            .stream()
+                .map(
+                    element -> element == null ? "null" : Values.format(Values.normalised(element)))
+                .map(text -> text.length() + ":" + text)
+                .collect(joining())
+        + (value == null ? "null" : "");
   }
 
   /** Returns the zone of the plan. */

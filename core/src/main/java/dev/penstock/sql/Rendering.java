@@ -53,6 +53,11 @@ public final class Rendering {
     return scope;
   }
 
+  /** Returns whether the text is for JDBC, and not for a person. */
+  public boolean binds() {
+    return literals == null;
+  }
+
   String temporaryName(String name) {
     return name + scope.suffix();
   }

@@ -53,6 +53,9 @@ public record Supply(
     /** Throws if the run has been cancelled. Any thread may call it. */
     void checkCancelled();
 
+    /** Has something run, on another thread, if the run is cancelled or times out. */
+    void whenStopped(Runnable action);
+
     /** Reports progress, and throws if the run has been cancelled. */
     void progress(long done, long total);
   }

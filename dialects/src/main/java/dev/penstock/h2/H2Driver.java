@@ -1,9 +1,16 @@
 package dev.penstock.h2;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.penstock.dialect.Driver;
 import dev.penstock.dialect.Metadata;
+import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 final class H2Driver extends Driver {
   /**
@@ -28,5 +35,30 @@ final class H2Driver extends Driver {
     return super.describe(error)
         .replaceFirst("(?s)(; SQL statement:.*| \\[\\d+-\\d+])$", "")
         .replaceFirst("(?s).*(cannot convert <.*> to [a-z]+(\\(\\d+,\\d+\\))?).*", "$1");
+  }
+
+  /** H2 stores the method's name, and loads its class wherever the database runs. */
+  @Override
+  public Optional<String> register(Connection connection, String name, Method method)
+      throws SQLException {
+    String target =
+        Arrays.stream(method.getParameterTypes())
+            .map(Class::getName)
+            .collect(
+                joining(
+                    ", ",
+                    method.getDeclaringClass().getName() + "." + method.getName() + "(",
+                    ")"));
+
+    // Another method under the same name must not change what a prepared query calls.
+    String alias = name + "_" + Integer.toHexString(target.hashCode());
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(
+          "create alias if not exists " + alias + " deterministic for '" + target + "'");
+    }
+    return Optional.of(
+        IntStream.range(0, method.getParameterCount())
+            .mapToObj(i -> "{" + i + "}")
+            .collect(joining(", ", alias + "(", ")")));
   }
 }

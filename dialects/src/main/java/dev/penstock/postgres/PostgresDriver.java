@@ -11,12 +11,20 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
 final class PostgresDriver extends Driver {
+  /** Also matches each string, name and comment, so that those are passed over whole. */
+  private static final Pattern QUESTION_MARK =
+      Pattern.compile(
+          "(?s)\\b[eE]'(?:[^'\\\\]++|\\\\.)*+'|'[^']*+'|\"[^\"]*+\"|(\\$\\w*\\$).*?\\1|--[^\\n"
+              + "]*+|/\\*.*?\\*/|\\?");
+
   @Override
   public boolean allowsTemporaryTables(Connection connection) throws SQLException {
     return !connection.isReadOnly()
@@ -97,5 +105,14 @@ final class PostgresDriver extends Driver {
   public void load(Connection connection, String table, List<Column> columns, RowStream rows)
       throws SQLException {
     new Copy(connection.unwrap(PGConnection.class).getCopyAPI(), table).send(rows);
+  }
+
+  /** To the driver a lone question mark is a placeholder, even as jsonb's operator. */
+  @Override
+  public String escape(String sql) {
+    return QUESTION_MARK
+        .matcher(sql)
+        .replaceAll(
+            match -> Matcher.quoteReplacement(match.group().equals("?") ? "??" : match.group()));
   }
 }
