@@ -71,14 +71,14 @@ class ExistingDatabaseTest {
       shop.sql.execute(
           engine == TestEngine.H2
               ? "create table things (id uuid primary key, mood enum('sad', 'glad'), sizes integer"
-                    + " array, doc json, bytes varbinary);\n"
-                    + "insert into things values ('"
+                  + " array, doc json, bytes varbinary);\n"
+                  + "insert into things values ('"
                   + ID
                   + "', 'glad', array[1, 2], json '{\"a\":1}', X'01ff')"
               : "create type mood as enum ('sad', 'glad');\n"
-                    + "create table things (id uuid primary key, mood mood, sizes integer[], doc"
-                    + " jsonb, bytes bytea);\n"
-                    + "insert into things values ('"
+                  + "create table things (id uuid primary key, mood mood, sizes integer[], doc"
+                  + " jsonb, bytes bytea);\n"
+                  + "insert into things values ('"
                   + ID
                   + "', 'glad', '{1,2}', '{\"a\":1}', '\\x01ff')");
       Flow found = Flow.from("things").filter("id = :id and id in :ids and mood > 'sad'");
@@ -112,9 +112,9 @@ class ExistingDatabaseTest {
           engine == TestEngine.H2
               ? "create table words (loose varchar_ignorecase(5), padded char(5), plain varchar(5))"
               : "create collation loose (provider = icu, locale = 'und-u-ks-level1', deterministic"
-                    + " = false);\n"
-                    + "create table words (loose varchar(5) collate loose, padded char(5), plain"
-                    + " varchar(5) collate \"de-x-icu\")");
+                  + " = false);\n"
+                  + "create table words (loose varchar(5) collate loose, padded char(5), plain"
+                  + " varchar(5) collate \"de-x-icu\")");
       assertIdentical(shop.sql, shop.db);
     }
   }
@@ -245,7 +245,7 @@ class ExistingDatabaseTest {
                 () ->
                     db.prepare(Flow.from("orders").join(Flow.from("customers"), "customer_id"))
                         .list())
-            .hasMessageContaining("(from): permission denied for table customers");
+            .hasMessageContaining("step 2 (join): permission denied for table customers");
       } finally {
         shop.sql.execute("drop owned by " + user + ";\ndrop role " + user);
       }

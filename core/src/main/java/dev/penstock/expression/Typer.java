@@ -164,8 +164,7 @@ final class Typer {
       case NOT -> Rex.not(condition(operands.get(0)));
       case IS_TRUE, IS_NOT_TRUE, IS_FALSE, IS_NOT_FALSE ->
           Rex.test(call.getOperator(), condition(operands.get(0)));
-      case IS_NULL, IS_NOT_NULL ->
-          Rex.test(call.getOperator(), coercions.settled(type(operands.get(0))));
+      case IS_NULL, IS_NOT_NULL -> Rex.test(call.getOperator(), tested(type(operands.get(0))));
       case EQUALS,
           NOT_EQUALS,
           LESS_THAN,
@@ -234,6 +233,13 @@ final class Typer {
     }
     operands.addFirst(rest);
     return List.copyOf(operands);
+  }
+
+  /** In {@code :x is null or a = :x} the second use gives the type, and the first must not. */
+  private RexNode tested(RexNode value) {
+    return Rex.asParameter(value)
+        .map(use -> Rex.parameter(new Parameter(use.name(), Type.BOOLEAN, Parameter.Use.PRESENCE)))
+        .orElseGet(() -> coercions.settled(value));
   }
 
   private RexNode compare(SqlOperator operator, RexNode left, RexNode right) {

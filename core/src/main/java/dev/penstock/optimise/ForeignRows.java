@@ -38,8 +38,7 @@ final class ForeignRows {
 
   static RelNode narrow(RelNode node, Consumer<String> fired) {
     var rows = new ForeignRows(fired);
-    RelNode narrowed = rows.visit(node);
-    return narrowed == node && !readsForeign(node) ? node : rows.described(narrowed);
+    return readsForeign(node) ? rows.described(rows.visit(node)) : node;
   }
 
   private RelNode visit(RelNode original) {
@@ -127,6 +126,11 @@ final class ForeignRows {
   private RelNode described(RelNode node) {
     return node instanceof Scan scan
         ? foreign(scan)
+            .filter(
+                foreign ->
+                    !foreign
+                        .describe()
+                        .equals(((Input.Supplied) scan.input()).supply().description()))
             .map(foreign -> replaced(scan, foreign, scan.input().trees(), foreign.describe()))
             .orElse(node)
         : Nodes.mapInputs(node, this::described);
@@ -136,9 +140,6 @@ final class ForeignRows {
       Scan scan, Foreign foreign, List<RelNode> queries, String description) {
     Input.Supplied input = (Input.Supplied) scan.input();
     Supply supply = input.supply();
-    if (description.equals(supply.description())) {
-      return scan;
-    }
     var narrowed = new Supply(supply.place(), description, queries, foreign, supply.delivery(), -1);
     return new Scan(
         scan.getCluster(),

@@ -76,6 +76,9 @@ public final class Arguments {
     String name = parameter.name();
     require(name);
     Object value = values.get(name);
+    if (parameter.use() == Parameter.Use.PRESENCE) {
+      return value == null ? null : true;
+    }
     if (parameter.use() == Parameter.Use.LIST) {
       var list = new ArrayList<@Nullable Object>();
       for (Object element :

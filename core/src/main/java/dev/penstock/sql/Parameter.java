@@ -10,6 +10,8 @@ public record Parameter(String name, Type type, Use use) implements Placeholder 
     /** The right side of {@code in}. */
     LIST,
     /** A limit or an offset: neither NULL nor negative. */
-    ROW_COUNT
+    ROW_COUNT,
+    /** A test for NULL, which takes a value of any type. It is bound as true. */
+    PRESENCE
   }
 }
