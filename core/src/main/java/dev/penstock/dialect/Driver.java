@@ -160,6 +160,11 @@ public abstract class Driver {
     return String.valueOf(error.getMessage());
   }
 
+  /** Returns the SQLSTATE of an error, which not every driver sets. */
+  public @Nullable String sqlState(SQLException error) {
+    return error.getSQLState();
+  }
+
   /** Binds a value of a type, or an array of that type when the value is a list. */
   public void bind(PreparedStatement statement, int position, @Nullable Object value, Type type)
       throws SQLException {

@@ -120,7 +120,8 @@ final class Conversions {
         call ->
             call.fill(
                 "case when {1} in ({2}) then true when {1} in ({3}) then false end",
-                call.call("lower(text)", call.fill("trim({0})").typed(Type.TEXT)),
+                call.call(
+                    "lower(text)", call.call("trim(text)", call.argument(0)).typed(Type.TEXT)),
                 words(call, Spellings.TRUE),
                 words(call, Spellings.FALSE)));
     table.add(

@@ -99,6 +99,15 @@ public final class Regex {
    * Returns the pattern, with dots that must match line breaks, for the whole of a LIKE pattern.
    */
   public static String ofLike(String like, String escape) {
+    return ofLike(like, escape, ".*", ".", Regex::quote);
+  }
+
+  /**
+   * Spells a LIKE pattern in another language, given its words for any text, any one character and
+   * a plain one.
+   */
+  public static String ofLike(
+      String like, String escape, String any, String one, UnaryOperator<String> plain) {
     var regex = new StringBuilder();
     boolean escaped = false;
     for (int point : like.codePoints().toArray()) {
@@ -108,7 +117,7 @@ public final class Regex {
         continue;
       }
       regex.append(
-          escaped ? quote(character) : point == '%' ? ".*" : point == '_' ? "." : quote(character));
+          !escaped && point == '%' ? any : !escaped && point == '_' ? one : plain.apply(character));
       escaped = false;
     }
     if (escaped) {

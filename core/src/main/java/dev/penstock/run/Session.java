@@ -101,6 +101,10 @@ public final class Session {
       throw e;
     }
     session.endQuietly(false, error);
+    String state = session.driver.sqlState(error);
+    if (state != null && !state.equals(error.getSQLState())) {
+      error = new SQLException(error.getMessage(), state, error.getErrorCode(), error);
+    }
     Optional<String> stopped = session.stopper.reason();
     throw stopped.isPresent()
         ? new DatabaseException(

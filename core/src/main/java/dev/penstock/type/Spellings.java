@@ -48,7 +48,8 @@ public final class Spellings {
     return " *" + bare + " *";
   }
 
-  static boolean matches(String text, Type.Kind kind) {
+  /** Returns whether a text converts to the kind. */
+  public static boolean matches(String text, Type.Kind kind) {
     if (kind == Type.Kind.BOOLEAN) {
       String word = text.strip().toLowerCase(Locale.ROOT);
       return TRUE.contains(word) || FALSE.contains(word);

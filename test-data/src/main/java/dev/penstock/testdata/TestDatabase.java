@@ -41,7 +41,11 @@ public final class TestDatabase implements AutoCloseable {
   public TestDatabase execute(String script) {
     for (String sql : Case.statements(script)) {
       try (Statement statement = connection.createStatement()) {
-        statement.execute(sql);
+        // SQLite writes a date or a time as plain text.
+        statement.execute(
+            url.startsWith("jdbc:sqlite:")
+                ? sql.replaceAll("\\b(date|time|timestamp( with time zone)?) (?='[0-9])", "")
+                : sql);
       } catch (SQLException e) {
         throw new IllegalStateException(sql, e);
       }

@@ -7,10 +7,13 @@ import java.util.UUID;
 
 /**
  * The engines that tests run on. A server is used if {@code PENSTOCK_TEST_<NAME>} holds its JDBC
- * URL, and must be there if {@code PENSTOCK_TEST_REQUIRE} lists its name.
+ * URL, and must be there if {@code PENSTOCK_TEST_REQUIRE} lists its name. {@code
+ * PENSTOCK_TEST_ONLY} leaves out those that it does not list.
  */
 public enum TestEngine {
   H2,
+  SQLITE,
+  DUCKDB,
   POSTGRES;
 
   private static final List<TestEngine> AVAILABLE = find();
@@ -30,6 +33,10 @@ public enum TestEngine {
     String name = "test_" + UUID.randomUUID().toString().replace("-", "");
     return switch (this) {
       case H2 -> new TestDatabase("jdbc:h2:mem:" + name, List.of(), List.of());
+      case SQLITE ->
+          new TestDatabase(
+              "jdbc:sqlite:file:/" + name + "?vfs=memdb&foreign_keys=true", List.of(), List.of());
+      case DUCKDB -> new TestDatabase("jdbc:duckdb::memory:" + name, List.of(), List.of());
       case POSTGRES ->
           new TestDatabase(
               serverUrl() + (serverUrl().contains("?") ? "&" : "?") + "currentSchema=" + name,
@@ -45,7 +52,7 @@ public enum TestEngine {
   private static List<TestEngine> find() {
     var found = new ArrayList<TestEngine>();
     for (TestEngine engine : values()) {
-      if (engine == H2 || !engine.serverUrl().isEmpty()) {
+      if (List.of(H2, SQLITE, DUCKDB).contains(engine) || !engine.serverUrl().isEmpty()) {
         found.add(engine);
       } else if (System.getenv()
           .getOrDefault("PENSTOCK_TEST_REQUIRE", "")
@@ -61,6 +68,8 @@ public enum TestEngine {
                 + " to a JDBC URL.");
       }
     }
+    String only = System.getenv().getOrDefault("PENSTOCK_TEST_ONLY", "");
+    found.removeIf(engine -> !only.isEmpty() && !only.contains(engine.dialect()));
     return List.copyOf(found);
   }
 }

@@ -1,0 +1,56 @@
+package dev.penstock.duckdb;
+
+import dev.penstock.error.DataException;
+import dev.penstock.error.PlanException;
+import dev.penstock.type.Type;
+import dev.penstock.type.Types;
+import java.math.BigDecimal;
+
+/**
+ * Fits Penstock's decimals into DuckDB's, which have at most 38 digits. A value beyond them is an
+ * error.
+ */
+final class Decimals {
+  static final int DIGITS = 38;
+
+  /** The places of a decimal that declares none. */
+  static final int OPEN_SCALE = 18;
+
+  private Decimals() {}
+
+  /** Returns the type that holds a decimal or an integer in DuckDB. */
+  static Type held(Type type) {
+    Type decimal = Types.asDecimal(type);
+    if (decimal.scale() > DIGITS) {
+      throw new PlanException(
+          "DuckDB's decimals have at most "
+              + DIGITS
+              + " digits, and this one needs "
+              + decimal.scale()
+              + " after the point. Round it first, or cast it to double.");
+    }
+    return decimal.isSized()
+        ? Type.decimal(Math.min(DIGITS, decimal.precision()), decimal.scale())
+        : widest(OPEN_SCALE);
+  }
+
+  static Type widest(int scale) {
+    return Type.decimal(DIGITS, scale);
+  }
+
+  /**
+   * Returns the digits of a value that is about to be cast to its type, which would round in
+   * silence.
+   */
+  static String digits(BigDecimal number, Type type) {
+    if (!type.isSized() && number.stripTrailingZeros().scale() > OPEN_SCALE) {
+      throw new DataException(
+          "on DuckDB a decimal with no declared size has "
+              + OPEN_SCALE
+              + " places, and "
+              + number.toPlainString()
+              + " needs more.");
+    }
+    return number.toPlainString();
+  }
+}

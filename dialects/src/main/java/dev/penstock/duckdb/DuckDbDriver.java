@@ -1,0 +1,157 @@
+package dev.penstock.duckdb;
+
+import dev.penstock.dialect.Driver;
+import dev.penstock.dialect.Metadata;
+import dev.penstock.embedded.JavaFunction;
+import dev.penstock.type.Column;
+import dev.penstock.type.Type;
+import dev.penstock.type.Values;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Calendar;
+import java.util.List;
+import java.util.TimeZone;
+import org.jspecify.annotations.Nullable;
+
+final class DuckDbDriver extends Driver {
+  /** Even a read-only database has them. */
+  @Override
+  public boolean allowsTemporaryTables(Connection connection) {
+    return true;
+  }
+
+  /** Every transaction is one. */
+  @Override
+  public Restore snapshot(Connection connection) {
+    return () -> {};
+  }
+
+  @Override
+  public PreparedStatement prepare(Connection connection, String sql) throws SQLException {
+    if (!JavaFunction.calledBy(sql).isEmpty()) {
+      Callbacks.register(connection);
+    }
+    return super.prepare(connection, sql);
+  }
+
+  /**
+   * DuckDB has no savepoints: a statement that fails aborts the transaction. Half a write must end
+   * the same way, lest it be committed.
+   */
+  @Override
+  public Mark mark(Connection connection) {
+    return new Mark() {
+      @Override
+      public void undo(boolean wrote) throws SQLException {
+        if (wrote) {
+          Metadata.query(
+              connection,
+              "select error('a write failed, so the transaction must be rolled back')",
+              row -> row.getString(1));
+        }
+      }
+
+      @Override
+      public void release() {}
+    };
+  }
+
+  @Override
+  public String describe(SQLException error) {
+    return super.describe(error)
+        .replaceFirst("(?s)^.*pending query result\\s+Error: ", "")
+        .replaceFirst("(?s)\\n+LINE \\d+:.*", "")
+        .replaceFirst("^[\\w ]+ Error: ", "")
+        .replaceFirst("(?s)^.*?" + Callbacks.FAILED + "(.*?)(\\n\\s+at .*)?$", "$1");
+  }
+
+  @Override
+  public @Nullable String sqlState(SQLException error) {
+    String message = String.valueOf(error.getMessage());
+    if (message.matches("(?s).*((Out of Range|Conversion) Error|integer overflow).*")) {
+      return "22000";
+    } else if (message.matches("(?s).*(Binder|Catalog) Error.*")) {
+      return "42000";
+    }
+    return message.contains("Constraint Error") ? "23000" : error.getSQLState();
+  }
+
+  /** Text keeps the JVM's zone and calendar out of it. */
+  @Override
+  public void bind(PreparedStatement statement, int position, @Nullable Object value, Type type)
+      throws SQLException {
+    if (value instanceof List<?> list) {
+      statement.setObject(
+          position,
+          statement
+              .getConnection()
+              .createArrayOf(
+                  "VARCHAR", list.stream().map(element -> text(element, type)).toArray()));
+    } else {
+      super.bind(
+          statement,
+          position,
+          value instanceof Long
+                  || value instanceof Double
+                  || value instanceof Boolean
+                  || value instanceof byte[]
+              ? value
+              : text(value, type),
+          type);
+    }
+  }
+
+  /**
+   * The driver gives an instant as a time in the JVM's zone, and with the wrong offset in the hours
+   * around a change of the clocks.
+   */
+  private static @Nullable Object instant(ResultSet row, int column) throws SQLException {
+    LocalDateTime local = row.getObject(column, LocalDateTime.class);
+    if (local == null) {
+      return null;
+    }
+    List<ZoneOffset> offsets = ZoneId.systemDefault().getRules().getValidOffsets(local);
+    return offsets.size() == 1
+        ? local.atOffset(offsets.get(0))
+        : row.getTimestamp(column, Calendar.getInstance(TimeZone.getTimeZone(ZoneOffset.UTC)))
+            .toLocalDateTime()
+            .atOffset(ZoneOffset.UTC);
+  }
+
+  private static @Nullable String text(@Nullable Object value, Type type) {
+    return value == null
+        ? null
+        : value instanceof BigDecimal number ? Decimals.digits(number, type) : Values.format(value);
+  }
+
+  @Override
+  public ValueReader reader(Type type) {
+    if (type.is(Type.Kind.TIMESTAMPTZ)) {
+      return DuckDbDriver::instant;
+    }
+    ValueReader reader = super.reader(type);
+    return type.equals(Type.DECIMAL)
+        ? (row, column) ->
+            reader.read(row, column) instanceof BigDecimal number
+                ? number.stripTrailingZeros()
+                : null
+        : reader;
+  }
+
+  @Override
+  public void load(Connection connection, String table, List<Column> columns, RowStream rows)
+      throws SQLException {
+    if (columns.stream().anyMatch(column -> column.type().is(Type.Kind.OTHER))) {
+      super.load(connection, table, columns, rows);
+    } else {
+      Appending.load(
+          connection, table.replaceAll("^\"|\"$", "").replace("\"\"", "\""), columns, rows);
+    }
+  }
+}

@@ -1,0 +1,160 @@
+package dev.penstock.duckdb;
+
+import dev.penstock.dialect.Matching;
+import dev.penstock.dialect.Syntax;
+import dev.penstock.dialect.TempTable;
+import dev.penstock.embedded.JavaFunction;
+import dev.penstock.embedded.SharedFunctions;
+import dev.penstock.schema.Trait;
+import dev.penstock.sql.Parts;
+import dev.penstock.sql.Precedence;
+import dev.penstock.sql.Sql;
+import dev.penstock.sql.SqlStatement;
+import dev.penstock.type.Column;
+import dev.penstock.type.Type;
+import dev.penstock.type.Values;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jooq.QueryPart;
+import org.jooq.SQLDialect;
+import org.jooq.impl.DSL;
+import org.jspecify.annotations.Nullable;
+
+final class DuckDbSyntax extends Syntax {
+  private final boolean nullsLast;
+
+  DuckDbSyntax(boolean nullsLast) {
+    this.nullsLast = nullsLast;
+  }
+
+  @Override
+  public SQLDialect jooq() {
+    return SQLDialect.DUCKDB;
+  }
+
+  @Override
+  public int longestName() {
+    return Integer.MAX_VALUE;
+  }
+
+  @Override
+  public String typeName(Type type) {
+    return switch (type.kind()) {
+      case DECIMAL -> Decimals.held(type).toString();
+      case DOUBLE, TIME, TIMESTAMPTZ -> type.toString();
+      default -> super.typeName(type);
+    };
+  }
+
+  @Override
+  public List<QueryPart> createTemporary(TempTable table) {
+    return List.of(
+        DSL.sql(
+            "create temporary table {0} ({1})",
+            table.sqlName(), columnDefinitions(table.columns())));
+  }
+
+  @Override
+  public List<QueryPart> afterFilling(TempTable table) {
+    return List.of();
+  }
+
+  @Override
+  public QueryPart dropTemporary(TempTable table) {
+    return DSL.sql("drop table if exists temp.main.{0}", table.sqlName());
+  }
+
+  @Override
+  public List<QueryPart> createView(List<String> name, List<Column> columns, SqlStatement query) {
+    JavaFunction.requireNoneInView(query);
+    return super.createView(name, columns, query);
+  }
+
+  @Override
+  public int planColumn() {
+    return 1;
+  }
+
+  @Override
+  public Matching matching() {
+    return SharedFunctions.MATCHING;
+  }
+
+  @Override
+  public QueryPart boundRows(List<Column> columns, List<List<@Nullable Object>> values) {
+    return DSL.sql(
+        "select {0}",
+        Sql.list(
+                ", ",
+                IntStream.range(0, columns.size())
+                    .mapToObj(
+                        i ->
+                            Sql.list(
+                                " as ",
+                                List.of(
+                                    unnested(values.get(i), columns.get(i).type()),
+                                    Sql.atom(DSL.name(columns.get(i).name()), Type.UNKNOWN))))
+                    .toList())
+            .part());
+  }
+
+  @Override
+  public Sql inList(
+      Sql value, List<@Nullable Object> list, Type elements, UnaryOperator<Sql> each) {
+    return Sql.of(Type.BOOLEAN, "{0} in (select {1})", value, unnested(list, elements));
+  }
+
+  private Sql unnested(List<@Nullable Object> values, Type type) {
+    return Sql.of(
+        type,
+        "unnest(cast({0} as {1}))",
+        Sql.atom(Parts.bound(values, type), type),
+        Sql.keyword(typeName(type) + "[]"));
+  }
+
+  @Override
+  public Optional<Boolean> putsNullsFirst(boolean descending) {
+    return nullsLast ? Optional.of(false) : Optional.empty();
+  }
+
+  /** Digits that are too many for a decimal would be read as a double. */
+  @Override
+  public Sql literal(@Nullable Object value, Type type) {
+    if (value instanceof BigDecimal number && number.toPlainString().length() > Decimals.DIGITS) {
+      return cast(text(Decimals.digits(number.stripTrailingZeros(), type)), type)
+          .withConstant(value)
+          .with(Trait.NOT_NULL);
+    }
+    return super.literal(value, type);
+  }
+
+  /** Most values are bound as text, so the cast must stay. */
+  @Override
+  public Sql placeholder(QueryPart questionMark, Type type) {
+    return type.is(Type.Kind.INTEGER) || type.is(Type.Kind.TEXT)
+        ? super.placeholder(questionMark, type)
+        : cast(Sql.atom(questionMark, type).holding(Sql.Content.PARAMETER), type);
+  }
+
+  @Override
+  protected Sql converted(Sql column) {
+    return column.type().is(Type.Kind.TEXT)
+        ? Sql.of(Type.TEXT, "{0} collate \"binary\"", column)
+            .ranked(Precedence.SUM)
+            .withTraits(Set.of())
+        : super.converted(column);
+  }
+
+  /** With no exponent the digits would be a decimal first, and lose their last on the way. */
+  @Override
+  protected Sql floating(double value) {
+    String digits = Values.format(value).replace('E', 'e');
+    return Double.isFinite(value)
+        ? number(digits.contains("e") ? digits : digits + "e0")
+        : super.floating(value);
+  }
+}

@@ -1,0 +1,122 @@
+package dev.penstock.sqlite;
+
+import dev.penstock.dialect.Metadata;
+import dev.penstock.schema.TableColumn;
+import dev.penstock.schema.Trait;
+import dev.penstock.type.Type;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Gives a column one of Penstock's types, from what it declares and else from what it holds. */
+final class DeclaredTypes {
+  private static final Pattern SIZE =
+      Pattern.compile("\\(\\s*(\\d{1,3})\\s*(?:,\\s*(\\d{1,3})\\s*)?\\)");
+  private static final Pattern COMMENT =
+      Pattern.compile("\"[^\"]*\"|'[^']*'|/\\* type: ([^*]+) \\*/");
+  private static final int SAMPLE = 1000;
+
+  private DeclaredTypes() {}
+
+  static String comment(Type type) {
+    return "/* type: " + type + " */";
+  }
+
+  /** Returns the types that {@link #comment} left in a view's definition, in order. */
+  static List<String> inComments(String definition) {
+    return COMMENT
+        .matcher(definition)
+        .results()
+        .map(match -> match.group(1))
+        .filter(Objects::nonNull)
+        .toList();
+  }
+
+  /** Follows SQLite's own rules of affinity, which look for words anywhere in the name. */
+  static Type of(String declared) {
+    String name = declared.toLowerCase(Locale.ROOT).strip();
+    if (name.contains("int")) {
+      return Type.INTEGER;
+    } else if (name.matches(".*(char|clob|text).*")) {
+      return Type.TEXT;
+    } else if (name.matches(".*(real|floa|doub).*")) {
+      return Type.DOUBLE;
+    } else if (name.matches("(datetime|timestamp).*")) {
+      return name.matches("timestamptz.*|.* with time zone|datetimeoffset.*")
+          ? Type.TIMESTAMPTZ
+          : Type.TIMESTAMP;
+    }
+    return switch (name.replaceFirst("\\s*\\(.*", "")) {
+      case "bool", "boolean" -> Type.BOOLEAN;
+      case "date" -> Type.DATE;
+      case "time" -> Type.TIME;
+      case "dec", "decimal", "numeric", "number", "money" -> decimal(name);
+      default -> Type.UNKNOWN;
+    };
+  }
+
+  private static Type decimal(String name) {
+    Matcher size = SIZE.matcher(name);
+    if (!size.find()) {
+      return Type.DECIMAL;
+    }
+    int precision = Integer.parseInt(size.group(1));
+    int scale = size.group(2) == null ? 0 : Integer.parseInt(size.group(2));
+    return precision > 0 && scale <= precision ? Type.decimal(precision, scale) : Type.DECIMAL;
+  }
+
+  /** Returns whether programs disagree on how to store a type, so that its name says too little. */
+  static boolean isOpen(Type type) {
+    return !type.isNumber() && !type.is(Type.Kind.TEXT);
+  }
+
+  /**
+   * Returns a column with the type that its first rows bear out.
+   *
+   * @param from the table, or the query in parentheses, that has the column
+   */
+  static TableColumn sampled(Connection connection, String from, TableColumn column)
+      throws SQLException {
+    String kinds =
+        Metadata.query(
+                connection,
+                "select coalesce(group_concat(distinct iif(typeof(c) = 'text' and length(c) > 10,"
+                    + " 'long text', typeof(c))), '') from (select "
+                    + SqliteMetadata.quoted(column.sqlName())
+                    + " as c from "
+                    + from
+                    + " limit "
+                    + SAMPLE
+                    + ")",
+                row -> row.getString(1))
+            .get(0);
+    boolean text = kinds.contains("text");
+    boolean numbers = kinds.contains("integer") || kinds.contains("real");
+    Type declared = column.type();
+    Type type;
+    if (declared.is(Type.Kind.BOOLEAN) ? !text : !declared.is(Type.Kind.UNKNOWN) && !numbers) {
+      type = declared;
+    } else if (kinds.contains("blob")) {
+      type = Type.other("blob");
+    } else {
+      type = text || !numbers ? Type.TEXT : kinds.contains("real") ? Type.DOUBLE : Type.INTEGER;
+    }
+    var traits = new HashSet<>(column.traits());
+    if (!type.equals(declared)) {
+      traits.remove(Trait.CONVERTED);
+    }
+    if (type.is(Type.Kind.TEXT)
+        || type.is(Type.Kind.DOUBLE)
+        || (type.is(Type.Kind.DATE) && kinds.contains("long text"))) {
+      traits.add(Trait.CONVERTED);
+    } else if (type.is(Type.Kind.INTEGER)) {
+      traits.add(Trait.WIDE);
+    }
+    return new TableColumn(column.name(), column.sqlName(), type, traits);
+  }
+}

@@ -1,0 +1,70 @@
+package dev.penstock.sqlite;
+
+import dev.penstock.dialect.Dialect;
+import dev.penstock.dialect.Engine;
+import dev.penstock.dialect.Feature;
+import dev.penstock.dialect.Metadata;
+import dev.penstock.error.PlanException;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+import java.util.EnumSet;
+import java.util.Optional;
+import java.util.UUID;
+
+/** SQLite 3.46 and later, through the Xerial driver. */
+public final class Sqlite implements Engine {
+  private static final String SCHEME = "jdbc:sqlite:";
+
+  /** The first with the ISO week in strftime, and month arithmetic that stays in the month. */
+  private static final int OLDEST_MINOR_VERSION = 46;
+
+  @Override
+  public String name() {
+    return "sqlite";
+  }
+
+  @Override
+  public boolean accepts(String url) {
+    return url.startsWith(SCHEME);
+  }
+
+  @Override
+  public Optional<String> sharedUrl(String url) {
+    return url.equals(SCHEME) || url.equals(SCHEME + ":memory:")
+        ? Optional.of(SCHEME + "file:/penstock_" + UUID.randomUUID() + "?vfs=memdb")
+        : Optional.empty();
+  }
+
+  @Override
+  public Dialect offline() {
+    return new Dialect(
+        name(),
+        EnumSet.of(Feature.DEEP_NESTING, Feature.PARAMETERS_IN_CTE, Feature.TRANSACTIONAL_DDL),
+        new SqliteSyntax(),
+        new SqliteFunctions().translations(),
+        new SqliteMetadata(),
+        new SqliteDriver());
+  }
+
+  @Override
+  public Dialect connect(Connection connection) throws SQLException {
+    DatabaseMetaData product = connection.getMetaData();
+    if (product.getDatabaseMinorVersion() < OLDEST_MINOR_VERSION) {
+      throw new PlanException(
+          "Penstock needs SQLite 3."
+              + OLDEST_MINOR_VERSION
+              + " or later, and this is "
+              + product.getDatabaseProductVersion()
+              + ".");
+    }
+    String encoding = Metadata.query(connection, "pragma encoding", row -> row.getString(1)).get(0);
+    if (!encoding.equals("UTF-8")) {
+      throw new PlanException(
+          "this SQLite file holds "
+              + encoding
+              + ", which it does not order by code point. Copy its tables into a UTF-8 file.");
+    }
+    return offline();
+  }
+}

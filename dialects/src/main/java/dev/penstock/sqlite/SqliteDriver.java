@@ -1,0 +1,94 @@
+package dev.penstock.sqlite;
+
+import dev.penstock.dialect.Driver;
+import dev.penstock.dialect.Metadata;
+import dev.penstock.embedded.JavaFunction;
+import dev.penstock.type.Type;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+final class SqliteDriver extends Driver {
+  private static final Pattern WRAPPED = Pattern.compile("(?s)\\[SQLITE_\\w+] [^(]*\\((.*)\\)");
+  private static final Pattern RAISED =
+      Pattern.compile("(?s)(?:bad JSON path:|JSON path error near) '(.*)'");
+
+  @Override
+  public boolean allowsTemporaryTables(Connection connection) throws SQLException {
+    return !Metadata.query(connection, "pragma query_only", row -> row.getBoolean(1)).get(0);
+  }
+
+  /** Every transaction is one. */
+  @Override
+  public Restore snapshot(Connection connection) {
+    return () -> {};
+  }
+
+  @Override
+  public PreparedStatement prepare(Connection connection, String sql) throws SQLException {
+    if (!JavaFunction.calledBy(sql).isEmpty()) {
+      Callbacks.register(connection);
+    }
+    return super.prepare(connection, sql);
+  }
+
+  @Override
+  public boolean cancelEndsTransaction() {
+    return true;
+  }
+
+  /** An interrupt hits whatever the connection is doing, which may by now be a write. */
+  @Override
+  public void cancel(Connection connection, @Nullable Statement statement) throws SQLException {
+    if (statement != null && !statement.isClosed()) {
+      statement.cancel();
+    }
+  }
+
+  /** A result's types are those of its first row, and the readers check every value. */
+  @Override
+  public boolean gives(Type type, int jdbcType) {
+    return true;
+  }
+
+  @Override
+  public String describe(SQLException error) {
+    Matcher wrapped = WRAPPED.matcher(super.describe(error));
+    String message = wrapped.matches() ? wrapped.group(1) : super.describe(error);
+    Matcher raised = RAISED.matcher(message);
+    return raised.matches() ? raised.group(1).replace("''", "'") : message;
+  }
+
+  @Override
+  public @Nullable String sqlState(SQLException error) {
+    String message = describe(error);
+    if (message.matches("(?s)(integer|date) overflow|cannot convert .*")) {
+      return "22000";
+    } else if (message.startsWith("no such ")) {
+      return "42000";
+    }
+    return String.valueOf(error.getMessage()).startsWith("[SQLITE_CONSTRAINT")
+        ? "23000"
+        : error.getSQLState();
+  }
+
+  @Override
+  public void bind(PreparedStatement statement, int position, @Nullable Object value, Type type)
+      throws SQLException {
+    super.bind(statement, position, value == null ? null : Storage.of(value), type);
+  }
+
+  @Override
+  public ValueReader reader(Type type) {
+    return type.is(Type.Kind.TEXT)
+        ? super.reader(type)
+        : (row, column) -> {
+          Object stored = row.getObject(column);
+          return stored == null ? null : Storage.read(stored, type);
+        };
+  }
+}

@@ -1,0 +1,347 @@
+package dev.penstock.sqlite;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.penstock.embedded.JavaFunction;
+import dev.penstock.embedded.SharedFunctions;
+import dev.penstock.function.Call;
+import dev.penstock.function.MatchFunctions;
+import dev.penstock.function.Regex;
+import dev.penstock.schema.Trait;
+import dev.penstock.sql.Precedence;
+import dev.penstock.sql.Sql;
+import dev.penstock.type.Spellings;
+import dev.penstock.type.Type;
+import dev.penstock.type.Types;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Where SQLite differs from the default SQL. Its own SQL is used wherever that is exact, since any
+ * program can run it.
+ */
+final class SqliteFunctions extends SharedFunctions {
+  @Override
+  protected Sql java(Call call, Type type, JavaFunction function, List<Sql> arguments) {
+    return Sql.of(type, function.sqlName() + "({0})", Sql.list(", ", arguments));
+  }
+
+  @Override
+  protected void addOwn() {
+    logic();
+    integers();
+    decimals();
+    text();
+    conversions();
+    aggregates();
+    SqliteTimes.addTo(this::add);
+    for (JavaFunction shift : List.of(JavaFunction.LOCAL_TIME, JavaFunction.INSTANT)) {
+      add(
+          shift.name().toLowerCase(Locale.ROOT),
+          call ->
+              call.constant(1).equals("UTC")
+                  ? call.argument(0)
+                  : java(call, call.type(), shift, call.arguments()));
+    }
+  }
+
+  /** A column called true or false would be read in the constant's place. */
+  private void logic() {
+    add("is_true", "{0} is 1");
+    add("is_not_true", "{0} is not 1");
+    add("is_false", "{0} is 0");
+    add("is_not_false", "{0} is not 0");
+    add("greatest", call -> Sql.of(call.type(), "max({0})", call.all()));
+    add("least", call -> Sql.of(call.type(), "min({0})", call.all()));
+  }
+
+  private void integers() {
+    for (String symbol : List.of("+", "-", "*")) {
+      add(
+          symbol + "(integer, integer)",
+          call ->
+              Checked.of(
+                  Sql.infix(
+                      Type.INTEGER,
+                      symbol,
+                      symbol.equals("*") ? Precedence.PRODUCT : Precedence.SUM,
+                      call.arguments().stream().map(Checked::bare).toList())));
+    }
+    add(
+        "negate(integer)",
+        call -> Checked.of(Sql.of(Type.INTEGER, "-{0}", Checked.bare(call.argument(0)))));
+    add(
+        "div(integer, integer)",
+        call ->
+            isAtLeast(call.argument(1), 0)
+                ? call.fill("{0} / {1}").with(Trait.WIDE)
+                : Checked.of(call.fill("{0} / {1}")));
+    add("mod(integer, integer)", "{0} % {1}");
+    add(
+        "div(double, double)",
+        call ->
+            Sql.of(
+                Type.INTEGER,
+                "iif(abs({0}) >= 9223372036854775808, {1}, cast({0} as integer))",
+                call.fill("{0} / {1}"),
+                Checked.OVERFLOW));
+    add(
+        "round(integer, integer)",
+        call -> Checked.of(java(call, JavaFunction.ROUND, call.argument(0), call.argument(1))));
+    add("trunc(integer, integer)", JavaFunction.TRUNC);
+  }
+
+  /**
+   * Rounding to the known places after each operation gives the double that is nearest to the exact
+   * result.
+   */
+  private void decimals() {
+    Map.of("+", JavaFunction.ADD, "-", JavaFunction.SUBTRACT, "*", JavaFunction.MULTIPLY)
+        .forEach(
+            (symbol, function) ->
+                add(
+                    symbol + "(decimal, decimal)",
+                    call ->
+                        hasPlaces(call.type())
+                            ? tidy(call, call.standard())
+                            : java(call, call.type(), function, call.arguments())));
+    add("/(decimal, decimal)", this::quotient);
+    add("div(decimal, decimal)", JavaFunction.DIV);
+    add("mod(decimal, decimal)", JavaFunction.MOD);
+    add("round(decimal)", call -> roundedDecimal(call, call.argument(0), call.literal(0)));
+    add(
+        "round(decimal, integer)",
+        call -> roundedDecimal(call, call.argument(0), call.argument(1)));
+    add("trunc(decimal, integer)", JavaFunction.TRUNC);
+  }
+
+  /** Beyond a double's digits, rounding no longer removes its error. */
+  private static boolean hasPlaces(Type decimal) {
+    return decimal.isSized() && decimal.scale() <= 8;
+  }
+
+  private static Sql tidy(Call call, Sql number) {
+    return call.type().scale() == 0
+        ? number
+        : Sql.of(call.type(), "round({0}, {1})", number, call.literal(call.type().scale()));
+  }
+
+  /** Whole numbers divide with one rounding, and a half comes out as exactly a half. */
+  private Sql quotient(Call call) {
+    Type dividend = Types.asDecimal(call.argument(0).type());
+    Type divisor = Types.asDecimal(call.argument(1).type());
+    int scale = call.type().scale();
+    if (!hasPlaces(dividend) || !hasPlaces(divisor) || !hasPlaces(call.type())) {
+      return java(
+          call, JavaFunction.DIVIDE, call.argument(0), call.argument(1), call.literal(scale));
+    }
+    return call.fill(
+        "round({2} * {3} / {4}) / {5}",
+        unscaled(call.argument(0), dividend),
+        powerOfTen(scale + divisor.scale() - dividend.scale()),
+        unscaled(call.argument(1), divisor),
+        powerOfTen(scale));
+  }
+
+  private static Sql unscaled(Sql number, Type type) {
+    return type.scale() == 0
+        ? number
+        : Sql.of(type, "round({0} * {1})", number, powerOfTen(type.scale()));
+  }
+
+  private static Sql powerOfTen(int exponent) {
+    return Sql.keyword("1e" + exponent);
+  }
+
+  private Sql roundedDecimal(Call call, Sql number, Sql places) {
+    Type type = Types.asDecimal(number.type());
+    if (type.isSized() && isAtLeast(places, type.scale())) {
+      return number;
+    } else if (places.constant().equals(Optional.of(0L))) {
+      return Sql.of(type, "round({0})", number);
+    }
+    return canNudge(places)
+        ? Sql.of(type, "round({0} * " + NUDGE + ", {1})", number, places)
+        : java(call, JavaFunction.ROUND, number, places);
+  }
+
+  private void text() {
+    add("upper", JavaFunction.UPPER);
+    add("lower", JavaFunction.LOWER);
+    add("char_length", call -> call.fill("length({0})").with(Trait.WIDE));
+    add(MatchFunctions.NEAR_IN_LENGTH, "abs(length({1}) - length({0})) <= {2}");
+    add(
+        "left",
+        call ->
+            call.call(
+                "substring(text, integer, integer)",
+                call.argument(0),
+                call.literal(1),
+                call.argument(1)));
+    add(
+        "right",
+        call ->
+            call.fill(
+                isAtLeast(call.argument(1), 0)
+                    ? "substr({0}, -{1}, {1})"
+                    : "case when {1} >= 0 then substr({0}, -{1}, {1}) end"));
+    add(
+        "split_part",
+        call -> {
+          call.standard();
+          return java(call, call.type(), JavaFunction.SPLIT_PART, call.arguments());
+        });
+    add("repeat", "case when {1} is not null then replace(hex(zeroblob({1})), '00', {0}) end");
+    String padding = "substr(replace(hex(zeroblob({1})), '00', {2}), 1, max({1} - length({0}), 0))";
+    add(
+        "lpad(text, integer, const text)",
+        "case when {1} >= 0 then " + padding + " || substr({0}, 1, {1}) end");
+    add(
+        "rpad(text, integer, const text)",
+        "case when {1} >= 0 then substr({0}, 1, {1}) || " + padding + " end");
+    add(
+        "replace",
+        call ->
+            call.fill(
+                call.argument(2).is(Trait.NOT_NULL)
+                    ? "replace({0}, {1}, {2})"
+                    : "case when {2} is not null then replace({0}, {1}, {2}) end"));
+    add("position", call -> call.fill("instr({1}, {0})").with(Trait.WIDE));
+    add("contains", "instr({0}, {1}) > 0");
+    add("starts_with", "instr({0}, {1}) = 1");
+    add("ends_with", "substr({0}, -length({1}), length({1})) = {1}");
+    add(
+        "like",
+        call ->
+            call.argument(1).constant().isPresent()
+                ? call.fill("{0} glob {3}", glob(call))
+                : java(call, call.type(), JavaFunction.LIKE, call.arguments()));
+    add("regexp_like", this::javaRegex);
+    add("regexp_replace", this::javaRegex);
+    add("regexp_extract(text, const text, const integer)", this::javaRegex);
+  }
+
+  /** SQLite's LIKE ignores case. GLOB does not, and can use an index. */
+  private static Sql glob(Call call) {
+    return call.literal(
+        Regex.ofLike(
+            (String) call.constant(1),
+            (String) call.constant(2),
+            "*",
+            "?",
+            plain -> plain.replaceAll("[*?\\[]", "[$0]")));
+  }
+
+  /** SQLite's own casts never fail: they read junk as 0. */
+  private void conversions() {
+    add("to_boolean(integer)", "case when {0} in (0, 1) then {0} end");
+    add(
+        "to_boolean(text)",
+        "case when lower(trim({0})) in ("
+            + words(Spellings.TRUE)
+            + ") then 1 when lower(trim({0})) in ("
+            + words(Spellings.FALSE)
+            + ") then 0 end");
+    add(
+        "to_integer(text)",
+        call ->
+            Sql.of(
+                    Type.INTEGER,
+                    "case when ({0} glob '[0-9]*' or {0} glob '[-+][0-9]*') and {0} not glob"
+                        + " '?*[^0-9]*' and typeof({0} + 0) = 'integer' then {0} + 0 end",
+                    call.fill("trim({0})"))
+                .with(Trait.WIDE));
+    add("to_double(text)", JavaFunction.TO_DOUBLE);
+    add(
+        "to_decimal(text)",
+        call ->
+            java(
+                call,
+                JavaFunction.TO_DECIMAL,
+                call.argument(0),
+                call.literal(call.type().precision()),
+                call.literal(call.type().scale())));
+    add("to_decimal", this::fitted);
+    add(
+        "to_date(text)",
+        call ->
+            Sql.of(
+                Type.DATE,
+                "case when date({0}, '+0 days') = {0} and {0} > '0001' then {0} end",
+                call.fill("trim({0})")));
+    add("to_time(text)", JavaFunction.TO_TIME);
+    add("to_timestamp(text)", JavaFunction.TO_TIMESTAMP);
+    add("to_timestamptz(text)", JavaFunction.TO_TIMESTAMPTZ);
+    add("to_other", "{0}");
+    add("to_text(integer)", call -> call.cast(call.wide(call.argument(0)), Type.TEXT));
+    add(
+        "to_text(decimal)",
+        call -> {
+          Type from = call.argument(0).type();
+          return java(
+              call,
+              JavaFunction.DECIMAL_TEXT,
+              call.argument(0),
+              call.literal(from.isSized() ? from.scale() : -1));
+        });
+    add(
+        "or_fail",
+        call ->
+            call.fill(
+                "coalesce({0}, {2})",
+                Checked.failure(
+                    call.fill(
+                        "'cannot convert <' || {1} || {2}", call.literal("> to " + call.type())))));
+  }
+
+  private static String words(List<String> words) {
+    return words.stream().collect(joining("', '", "'", "'"));
+  }
+
+  private Sql fitted(Call call) {
+    Type to = call.type();
+    Sql number = call.argument(0);
+    boolean floating = number.type().is(Type.Kind.DOUBLE);
+    if (!to.isSized()) {
+      return floating ? call.fill("case when abs({0}) < 9e999 then {0} end") : number;
+    }
+    Sql places = call.literal(to.scale());
+    return Sql.of(
+        to,
+        "case when {0} > -{1} and {0} < {1} then {0} end",
+        floating ? rounded(call, number, places) : roundedDecimal(call, number, places),
+        powerOfTen(Types.whole(to)));
+  }
+
+  private void aggregates() {
+    add("sum(integer)", call -> call.fill("sum({distinct}{0}){over}").with(Trait.WIDE));
+    add(
+        "sum(decimal)",
+        call -> {
+          Type type = call.argument(0).type();
+          return !hasPlaces(type)
+              ? call.fill("penstock_sum({distinct}{0}){over}")
+              : type.scale() == 0
+                  ? call.standard()
+                  // Whole numbers add up with no error at all.
+                  : Sql.of(
+                      call.type(),
+                      "{0} / {1}",
+                      call.fill("sum({distinct}{1}){over}", unscaled(call.argument(0), type)),
+                      powerOfTen(type.scale()));
+        });
+    add("avg(integer)", "avg({distinct}{0}){over}");
+    add("bool_and", "min({0}){over}");
+    add("bool_or", "max({0}){over}");
+    for (String of : List.of("samp", "pop")) {
+      add("var_" + of, "penstock_var_" + of + "({distinct}{0}){over}");
+      add("stddev_" + of, "sqrt(penstock_var_" + of + "({distinct}{0}){over})");
+    }
+    // A cast of the default would cut or misread it, and no value here has a narrow type.
+    for (String name : List.of("lag", "lead")) {
+      add(name + "(any, const integer, any)", name + "({0}, {1}, {2}){over}");
+    }
+  }
+}

@@ -1,0 +1,239 @@
+package dev.penstock.sqlite;
+
+import dev.penstock.dialect.Metadata;
+import dev.penstock.schema.Table;
+import dev.penstock.schema.TableColumn;
+import dev.penstock.schema.Trait;
+import dev.penstock.type.Type;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads the catalog through pragmas. An attached database stands for a schema. */
+final class SqliteMetadata implements Metadata {
+  /** A bare name means the temporary table, else the first attached database that has one. */
+  private static final String TABLES =
+      """
+      select t.schema, t.name, row_number() over (partition by lower(t.name) order by t.schema <> 'temp', d.seq) = 1
+      from %s as t left join pragma_database_list as d on d.name = t.schema
+      where t.type <> 'shadow' and t.name not like 'sqlite\\_%%' escape '\\'
+      order by 1, 2\
+      """;
+
+  private record Definition(boolean view, String sql) {}
+
+  private record Declared(String name, String type, boolean notNull, int key) {}
+
+  private record Index(String name, boolean unique, boolean primary) {}
+
+  static String quoted(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  private static String quoted(Listed table) {
+    return quoted(table.schema()) + "." + quoted(table.name());
+  }
+
+  private static Listed listed(ResultSet row) throws SQLException {
+    return new Listed(row.getString(1), row.getString(2), row.getBoolean(3));
+  }
+
+  /** SQLite keeps names as they are written. */
+  @Override
+  public String fold(String name) {
+    return name;
+  }
+
+  @Override
+  public List<Listed> named(Connection connection, String name) throws SQLException {
+    refresh(connection);
+    return Metadata.query(
+        connection, TABLES.formatted("pragma_table_list(?)"), SqliteMetadata::listed, name);
+  }
+
+  @Override
+  public List<Listed> all(Connection connection) throws SQLException {
+    refresh(connection);
+    return Metadata.query(
+        connection, TABLES.formatted("pragma_table_list"), SqliteMetadata::listed);
+  }
+
+  /** Pragmas answer from the connection's copy of the schema, which only a real query renews. */
+  private static void refresh(Connection connection) throws SQLException {
+    Metadata.query(connection, "select 1 from sqlite_schema limit 1", row -> row.getInt(1));
+  }
+
+  @Override
+  public List<TableColumn> columns(Connection connection, Listed table) throws SQLException {
+    Definition definition = definition(connection, table);
+    List<Declared> declared = declared(connection, table);
+    List<String> commented =
+        definition.view() ? DeclaredTypes.inComments(definition.sql()) : List.of();
+    boolean ownView = commented.size() == declared.size();
+    boolean collated =
+        definition.view()
+            ? !ownView && hasCollations(connection, table.schema())
+            : mentionsCollation(definition.sql());
+    Optional<String> rowId = rowIdAlias(connection, table, declared);
+    var columns = new ArrayList<TableColumn>();
+    for (Declared column : declared) {
+      Type type = DeclaredTypes.of(ownView ? commented.get(columns.size()) : column.type());
+      Set<Trait> traits = traits(type, collated);
+      if (column.notNull() || rowId.equals(Optional.of(column.name()))) {
+        traits.add(Trait.NOT_NULL);
+      }
+      var typed = new TableColumn(column.name(), column.name(), type, traits);
+      boolean sample = type.is(Type.Kind.UNKNOWN) || (DeclaredTypes.isOpen(type) && !ownView);
+      columns.add(sample ? DeclaredTypes.sampled(connection, quoted(table), typed) : typed);
+    }
+    return columns;
+  }
+
+  @Override
+  public List<TableColumn> describe(Connection connection, String sql) throws SQLException {
+    var columns = new ArrayList<TableColumn>();
+    for (TableColumn column : Metadata.super.describe(connection, sql)) {
+      columns.add(
+          DeclaredTypes.isOpen(column.type())
+              ? DeclaredTypes.sampled(connection, "(\n" + sql + "\n)", column)
+              : column);
+    }
+    return columns;
+  }
+
+  /**
+   * The driver calls whatever has no declared type NUMERIC. A result does not tell its collation.
+   */
+  @Override
+  public TableColumn column(ResultSetMetaData result, int position) throws SQLException {
+    int precision = result.getPrecision(position);
+    String declared =
+        result.getColumnTypeName(position)
+            + (precision > 0 ? "(" + precision + "," + result.getScale(position) + ")" : "");
+    Type type = declared.equals("NUMERIC") ? Type.UNKNOWN : DeclaredTypes.of(declared);
+    return new TableColumn(
+        result.getColumnLabel(position), result.getColumnLabel(position), type, traits(type, true));
+  }
+
+  /** A time can be spelled in several ways, which as text would compare as different. */
+  private static Set<Trait> traits(Type type, boolean collated) {
+    return switch (type.kind()) {
+      case INTEGER -> EnumSet.of(Trait.WIDE);
+      case TIME, TIMESTAMP, TIMESTAMPTZ -> EnumSet.of(Trait.CONVERTED);
+      default ->
+          type.is(Type.Kind.TEXT) && collated
+              ? EnumSet.of(Trait.CONVERTED)
+              : EnumSet.noneOf(Trait.class);
+    };
+  }
+
+  @Override
+  public List<Table.Index> indexes(Connection connection, Listed table, List<TableColumn> columns)
+      throws SQLException {
+    var indexes = new ArrayList<Table.Index>();
+    rowIdAlias(connection, table, declared(connection, table))
+        .flatMap(key -> Metadata.index("rowid", List.of(key), true, true, columns))
+        .ifPresent(indexes::add);
+    for (Index index : listedIndexes(connection, table)) {
+      List<String> keys =
+          Metadata.query(
+              connection,
+              "select coalesce(name, '') from pragma_index_info(?, ?) order by seqno",
+              row -> row.getString(1),
+              index.name(),
+              table.schema());
+      Metadata.index(index.name(), keys, index.unique(), index.primary(), columns)
+          .ifPresent(indexes::add);
+    }
+    return indexes;
+  }
+
+  /** SQLite keeps no count, so rows are counted up to where the number stops mattering. */
+  @Override
+  public long rows(Connection connection, Listed table) throws SQLException {
+    return definition(connection, table).view()
+        ? -1
+        : Metadata.query(
+                connection,
+                "select count(*) from (select 1 from " + quoted(table) + " limit 100000)",
+                row -> row.getLong(1))
+            .get(0);
+  }
+
+  @Override
+  public List<String> changedByDelete(Connection connection, Table table) throws SQLException {
+    return Metadata.query(
+        connection,
+        """
+        select distinct t.name from pragma_table_list as t, pragma_foreign_key_list(t.name, t.schema) as k, pragma_foreign_keys as enforced
+        where t.type = 'table' and enforced.foreign_keys and k.on_delete in ('CASCADE', 'SET NULL', 'SET DEFAULT')
+          and k."table" = ? collate nocase and t.name <> k."table" collate nocase
+        order by 1\
+        """,
+        row -> row.getString(1),
+        table.sqlName().get(table.sqlName().size() - 1));
+  }
+
+  private static Definition definition(Connection connection, Listed table) throws SQLException {
+    return Metadata.query(
+            connection,
+            "select type = 'view', sql from "
+                + quoted(table.schema())
+                + ".sqlite_schema where name = ? and type in ('table', 'view')",
+            row -> new Definition(row.getBoolean(1), row.getString(2)),
+            table.name())
+        .get(0);
+  }
+
+  private static List<Declared> declared(Connection connection, Listed table) throws SQLException {
+    return Metadata.query(
+        connection,
+        "select name, type, \"notnull\", pk from pragma_table_xinfo(?, ?) where hidden <> 1 order"
+            + " by cid",
+        row -> new Declared(row.getString(1), row.getString(2), row.getBoolean(3), row.getInt(4)),
+        table.name(),
+        table.schema());
+  }
+
+  private static List<Index> listedIndexes(Connection connection, Listed table)
+      throws SQLException {
+    return Metadata.query(
+        connection,
+        "select name, \"unique\", origin = 'pk' from pragma_index_list(?, ?) where not partial"
+            + " order by 3 desc, 1",
+        row -> new Index(row.getString(1), row.getBoolean(2), row.getBoolean(3)),
+        table.name(),
+        table.schema());
+  }
+
+  /** A primary key with no index of its own is the row's own number. */
+  private static Optional<String> rowIdAlias(
+      Connection connection, Listed table, List<Declared> columns) throws SQLException {
+    return listedIndexes(connection, table).stream().anyMatch(Index::primary)
+        ? Optional.empty()
+        : columns.stream().filter(column -> column.key() > 0).map(Declared::name).findFirst();
+  }
+
+  /**
+   * No pragma tells a column's collation, so one anywhere in a definition makes all its text
+   * suspect.
+   */
+  private static boolean mentionsCollation(String definition) {
+    return definition.toLowerCase(Locale.ROOT).contains("collate");
+  }
+
+  private static boolean hasCollations(Connection connection, String schema) throws SQLException {
+    return !Metadata.query(
+            connection,
+            "select 1 from " + quoted(schema) + ".sqlite_schema where sql like '%collate%' limit 1",
+            row -> row.getInt(1))
+        .isEmpty();
+  }
+}

@@ -1,0 +1,302 @@
+package dev.penstock.sqlite;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.penstock.dialect.Matching;
+import dev.penstock.dialect.Syntax;
+import dev.penstock.dialect.TempTable;
+import dev.penstock.embedded.JavaFunction;
+import dev.penstock.embedded.SharedFunctions;
+import dev.penstock.schema.Trait;
+import dev.penstock.sql.Parts;
+import dev.penstock.sql.Precedence;
+import dev.penstock.sql.Sql;
+import dev.penstock.sql.SqlStatement;
+import dev.penstock.type.Column;
+import dev.penstock.type.Type;
+import dev.penstock.type.Values;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jooq.QueryPart;
+import org.jooq.SQLDialect;
+import org.jooq.impl.DSL;
+import org.jspecify.annotations.Nullable;
+
+final class SqliteSyntax extends Syntax {
+  /**
+   * SQLite's functions read every ISO spelling but keep only milliseconds, so the fraction is
+   * copied. What they cannot read stays as it is.
+   */
+  private static final String RESPELLED =
+      "coalesce(%s({0}) || iif({0} like '%%.%%', rtrim(substr(format('%%.6f', substr({0},"
+          + " instr({0}, '.'), 7)), 2), '0.'), ''), {0})";
+
+  @Override
+  public SQLDialect jooq() {
+    return SQLDialect.SQLITE;
+  }
+
+  @Override
+  public int longestName() {
+    return Integer.MAX_VALUE;
+  }
+
+  /** A subquery's column of either name is renamed, and a table's hides the constant. */
+  @Override
+  public List<String> reservedColumns() {
+    return List.of("true", "false");
+  }
+
+  /**
+   * Penstock's own names give each column the right affinity, and are read back as the same type.
+   */
+  @Override
+  public String typeName(Type type) {
+    return type.is(Type.Kind.UNKNOWN) ? "text" : type.toString();
+  }
+
+  @Override
+  public List<QueryPart> createTemporary(TempTable table) {
+    return List.of(
+        DSL.sql(
+            "create temporary table {0} ({1}" + (table.numbered() ? " primary key)" : ")"),
+            table.sqlName(),
+            columnDefinitions(table.columns())));
+  }
+
+  @Override
+  public List<QueryPart> afterFilling(TempTable table) {
+    return IntStream.range(0, table.indexes().size())
+        .<QueryPart>mapToObj(
+            i ->
+                DSL.sql(
+                    "create index temp.{0} on {1} ({2})",
+                    Parts.temporaryName(table.name() + "_index" + (i + 1)),
+                    table.sqlName(),
+                    columnNames(
+                        table.indexes().get(i).stream().map(table.columns()::get).toList())))
+        .toList();
+  }
+
+  @Override
+  public QueryPart dropTemporary(TempTable table) {
+    return DSL.sql("drop table if exists temp.{0}", table.sqlName());
+  }
+
+  /**
+   * A transaction that has read does not wait to become a writer, but fails. This one writes first.
+   */
+  @Override
+  public List<QueryPart> lock(QueryPart table) {
+    return List.of(DSL.sql("delete from {0} where 0", table));
+  }
+
+  /** ON CONFLICT would need a unique index on the keys. */
+  @Override
+  public List<QueryPart> upsert(
+      QueryPart table, QueryPart rows, List<Column> columns, List<Column> updated, Sql sameKey) {
+    QueryPart source =
+        DSL.sql("with {0} ({1}) as (\n{2}\n)", DSL.name(SOURCE), columnNames(columns), rows);
+    QueryPart update =
+        DSL.sql(
+            "{0}\nupdate {1} as {2} set ({3}) = ({4})\nfrom {5}\nwhere {6}",
+            source,
+            table,
+            DSL.name(TARGET),
+            columnNames(updated),
+            Sql.list(
+                    ", ",
+                    updated.stream()
+                        .map(column -> Sql.atom(DSL.name(SOURCE, column.name()), column.type()))
+                        .toList())
+                .part(),
+            DSL.name(SOURCE),
+            sameKey.part());
+    // Unlike a correlated subquery, a join is always given an index if the table has none.
+    QueryPart insert =
+        DSL.sql(
+            "{0}\n"
+                + "insert into {1} ({2})\n"
+                + "select {3}.* from {3}\n"
+                + "left join (select *, 1 as penstock_found from {1}) as {4} on {5}\n"
+                + "where penstock_found is null",
+            source,
+            table,
+            columnNames(columns),
+            DSL.name(SOURCE),
+            DSL.name(TARGET),
+            sameKey.part());
+    return updated.isEmpty() ? List.of(insert) : List.of(update, insert);
+  }
+
+  /**
+   * A view's computed columns have no declared type, so each gets its own in a comment, which
+   * SQLite keeps.
+   */
+  @Override
+  public List<QueryPart> createView(List<String> name, List<Column> columns, SqlStatement query) {
+    JavaFunction.requireNoneInView(query);
+    Sql typed =
+        Sql.list(
+            ", ",
+            columns.stream()
+                .map(
+                    column ->
+                        Sql.list(
+                            " ",
+                            List.of(
+                                Sql.atom(DSL.name(column.name()), column.type()),
+                                Sql.keyword(DeclaredTypes.comment(column.type())))))
+                .toList());
+    return List.of(
+        DSL.sql("drop view if exists {0}", DSL.name(name)),
+        DSL.sql("create view {0} ({1}) as\n{2}", DSL.name(name), typed.part(), query.part()));
+  }
+
+  @Override
+  public QueryPart explainAnalyze(QueryPart query) {
+    return DSL.sql("explain query plan {0}", query);
+  }
+
+  @Override
+  public int planColumn() {
+    return 3;
+  }
+
+  @Override
+  public Matching matching() {
+    return SharedFunctions.MATCHING;
+  }
+
+  @Override
+  public QueryPart values(List<Column> columns, List<List<Sql>> rows) {
+    if (rows.isEmpty()) {
+      return DSL.sql("select {0} where 0", named(columns, i -> "null"));
+    }
+    return Parts.of(
+        (context, rendering) -> {
+          context
+              .sql("select ")
+              .visit(named(columns, i -> "column" + (i + 1)))
+              .formatSeparator()
+              .sql("from (values")
+              .formatIndentStart();
+          for (int i = 0; i < rows.size(); i++) {
+            context
+                .sql(i == 0 ? "" : ",")
+                .formatSeparator()
+                .visit(Sql.of(Type.UNKNOWN, "({0})", Sql.list(", ", rows.get(i))).part());
+          }
+          context.formatIndentEnd().formatSeparator().sql(')');
+        });
+  }
+
+  /** One JSON array, since the number of parameters is limited. */
+  @Override
+  public QueryPart boundRows(List<Column> columns, List<List<@Nullable Object>> values) {
+    String rows =
+        IntStream.range(0, values.get(0).size())
+            .mapToObj(
+                row ->
+                    json(
+                        IntStream.range(0, columns.size())
+                            .mapToObj(column -> values.get(column).get(row))))
+            .collect(joining(",", "[", "]"));
+    return DSL.sql(
+        "select {0} from json_each({1})",
+        named(columns, i -> "value ->> " + i), Parts.bound(rows, Type.TEXT));
+  }
+
+  @Override
+  public Sql inList(
+      Sql value, List<@Nullable Object> list, Type elements, UnaryOperator<Sql> each) {
+    return Sql.of(
+        Type.BOOLEAN,
+        "{0} in (select {1} from json_each({2}))",
+        value,
+        each.apply(Sql.keyword("value").typed(elements)),
+        Sql.atom(Parts.bound(json(list.stream()), Type.TEXT), Type.TEXT));
+  }
+
+  @Override
+  public Optional<Boolean> putsNullsFirst(boolean descending) {
+    return Optional.of(!descending);
+  }
+
+  @Override
+  public Sql literal(@Nullable Object value, Type type) {
+    if (value == null) {
+      return Sql.keyword("null").typed(type);
+    }
+    Object stored = Storage.of(value);
+    Sql literal =
+        stored instanceof Number number ? number(digits(number)) : text(Values.format(stored));
+    return literal.typed(type).withConstant(value).withTraits(traits(type)).with(Trait.NOT_NULL);
+  }
+
+  @Override
+  public Sql placeholder(QueryPart questionMark, Type type) {
+    return Sql.atom(questionMark, type).holding(Sql.Content.PARAMETER).withTraits(traits(type));
+  }
+
+  @Override
+  protected Sql converted(Sql column) {
+    Type type = column.type();
+    return switch (type.kind()) {
+      case DATE -> Sql.of(type, "coalesce(date({0}), {0})", column);
+      case TIME -> Sql.of(type, RESPELLED.formatted("time"), column);
+      case TIMESTAMP, TIMESTAMPTZ -> Sql.of(type, RESPELLED.formatted("datetime"), column);
+      case TEXT ->
+          Sql.of(type, "cast({0} as text) collate binary", column)
+              .ranked(Precedence.SUM)
+              .withTraits(Set.of());
+      default -> cast(column, type);
+    };
+  }
+
+  private static Set<Trait> traits(Type type) {
+    return type.is(Type.Kind.INTEGER) ? Set.of(Trait.WIDE) : Set.of();
+  }
+
+  private static QueryPart named(List<Column> columns, IntFunction<String> value) {
+    return Sql.list(
+            ", ",
+            IntStream.range(0, columns.size())
+                .mapToObj(
+                    i ->
+                        Sql.list(
+                            " as ",
+                            List.of(
+                                Sql.keyword(value.apply(i)),
+                                Sql.atom(DSL.name(columns.get(i).name()), Type.UNKNOWN))))
+                .toList())
+        .part();
+  }
+
+  private static String json(Stream<@Nullable Object> values) {
+    return values
+        .map(
+            value -> {
+              Object stored = value == null ? null : Storage.of(value);
+              return stored == null
+                  ? "null"
+                  : stored instanceof Number number
+                      ? digits(number)
+                      : '"'
+                          + new String(
+                              JsonStringEncoder.getInstance().quoteAsString(Values.format(stored)))
+                          + '"';
+            })
+        .collect(joining(",", "[", "]"));
+  }
+
+  private static String digits(Number number) {
+    return Values.format(number).replace("Infinity", "9e999");
+  }
+}
