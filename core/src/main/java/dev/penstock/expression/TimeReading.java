@@ -2,12 +2,10 @@ package dev.penstock.expression;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.penstock.error.PlanException;
-import dev.penstock.function.Regex;
+import dev.penstock.function.TimeLayout;
 import dev.penstock.function.TimePattern;
 import dev.penstock.tree.Rex;
 import java.util.Arrays;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -20,24 +18,15 @@ import org.apache.calcite.rex.RexNode;
 final class TimeReading {
   private final Semantics semantics;
   private final Calls calls;
-  private final Map<TimePattern.Part, Integer> groups = new EnumMap<>(TimePattern.Part.class);
+  private final Map<TimePattern.Part, Integer> groups;
   private final String regex;
 
   TimeReading(Semantics semantics, String pattern) {
     this.semantics = semantics;
     this.calls = semantics.calls(Scope.of(Map.of()));
-    var form = new StringBuilder("^ *");
-    for (TimePattern.Piece piece : TimePattern.parse(pattern)) {
-      form.append(regexOf(piece, pattern));
-    }
-    regex = form + " *$";
-    if (groups.containsKey(TimePattern.Part.CLOCK_HOUR)
-        && !groups.containsKey(TimePattern.Part.AM_PM)) {
-      throw new PlanException(
-          "the time pattern '"
-              + pattern
-              + "' has h, the hour from 1 to 12, but no a for AM or PM. Use H for 0 to 23.");
-    }
+    var layout = new TimeLayout(pattern);
+    groups = layout.groups();
+    regex = layout.regex();
   }
 
   /**
@@ -102,32 +91,6 @@ final class TimeReading {
                 extract(text, TimePattern.Part.AM_PM),
                 "clock",
                 extract(text, TimePattern.Part.CLOCK_HOUR))));
-  }
-
-  private String regexOf(TimePattern.Piece piece, String pattern) {
-    TimePattern.Part part = piece.part();
-    if (part == null) {
-      return Regex.quote(piece.text().toLowerCase(Locale.ROOT));
-    }
-    int width = piece.text().length();
-    String words = String.join("|", part.names()).toLowerCase(Locale.ROOT);
-    if (part == TimePattern.Part.DAY_NAME || part == TimePattern.Part.SHORT_DAY_NAME) {
-      return "(?:" + words + ")";
-    }
-    if (part == TimePattern.Part.QUARTER
-        || part == TimePattern.Part.DAY_OF_YEAR
-        || groups.put(part, groups.size() + 1) != null) {
-      throw new PlanException(
-          "cannot read " + piece.text() + " at that place of the time pattern '" + pattern + "'.");
-    }
-    return "("
-        + switch (part) {
-          case YEAR -> "[0-9]{4}";
-          case CLOCK_HOUR -> width == 1 ? "1[0-2]|0?[1-9]" : "1[0-2]|0[1-9]";
-          case FRACTION -> "[0-9]{" + width + "}";
-          default -> !words.isEmpty() ? words : width == 1 ? "[0-9]{1,2}" : "[0-9]{2}";
-        }
-        + ")";
   }
 
   private String group(String otherwise, TimePattern.Part... parts) {

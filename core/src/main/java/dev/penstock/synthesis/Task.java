@@ -1,0 +1,86 @@
+package dev.penstock.synthesis;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.synthesis.term.Term;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is to be learned.
+ *
+ * @param inputs the source columns
+ * @param examples the rows whose outputs are known
+ * @param outputs those outputs as text, or NULL
+ * @param sample other rows, which rank what fits the examples
+ * @param budget the work that is left
+ */
+record Task(
+    List<Input> inputs, Rows examples, List<@Nullable String> outputs, Rows sample, Budget budget) {
+  /** What a term pays if it fits no row of the sample. */
+  static final double MISFIT = 7;
+
+  /** Returns the same for some of the examples and another sample. */
+  Task part(IntPredicate kept, Rows otherSample) {
+    var some = new ArrayList<@Nullable String>();
+    IntStream.range(0, outputs.size()).filter(kept).forEach(i -> some.add(outputs.get(i)));
+    return new Task(inputs, examples.where(kept), some, otherSample, budget);
+  }
+
+  /** Returns the outputs that are not NULL. */
+  List<String> texts() {
+    return outputs.stream().filter(Objects::nonNull).toList();
+  }
+
+  /** Returns whether each output holds the value that belongs to it. */
+  boolean shows(List<String> values) {
+    for (int i = 0; i < values.size(); i++) {
+      if (!requireNonNull(outputs.get(i)).contains(values.get(i))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Returns what a term pays for the rows of the sample where it looks unlike these values. */
+  double misfit(Term term, List<String> expected) {
+    List<String> shapes = expected.stream().map(Tokens::shape).toList();
+    List<String> ends = expected.stream().map(Tokens::ends).toList();
+    boolean whole =
+        IntStream.range(0, expected.size()).noneMatch(i -> tears(examples, i, expected.get(i)));
+    List<@Nullable Object> values = sample.values(term);
+    double sum = 0;
+    for (int i = 0; i < values.size(); i++) {
+      if (!(values.get(i) instanceof String text)) {
+        sum += 1;
+      } else if (!ends.contains(Tokens.ends(text))) {
+        sum += text.isEmpty() ? 1 : 0.6;
+      } else if (whole && tears(sample, i, text)) {
+        sum += 0.6;
+      } else if (!shapes.contains(Tokens.shape(text))) {
+        sum += 0.05;
+      }
+    }
+    return MISFIT * sum / Math.max(1, sample.size());
+  }
+
+  /** Returns whether a row has a piece only where it starts or ends inside a word or a number. */
+  private boolean tears(Rows rows, int row, String piece) {
+    boolean found = false;
+    for (Input input : inputs) {
+      if (!piece.isEmpty() && rows.values(input.text()).get(row) instanceof String text) {
+        for (int at = text.indexOf(piece); at >= 0; at = text.indexOf(piece, at + 1)) {
+          if (!Tokens.splits(text, at) && !Tokens.splits(text, at + piece.length())) {
+            return false;
+          }
+          found = true;
+        }
+      }
+    }
+    return found;
+  }
+}
