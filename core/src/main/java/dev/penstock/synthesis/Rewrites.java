@@ -65,7 +65,7 @@ final class Rewrites {
       vocabulary.landmarks().forEach((old, cost) -> edits.add(replace(old, mark, 2.1 + cost)));
     }
     for (Input input : task.inputs()) {
-      edits.addAll(differences(task, input));
+      edits.addAll(differences(task, vocabulary, input));
       if (task.inputs().size() > 1) {
         edits.addAll(steeredBy(input, task));
       }
@@ -122,7 +122,7 @@ final class Rewrites {
   }
 
   /** Returns the replacements that the examples suggest by what their outputs lack. */
-  private static List<Edit> differences(Task task, Input input) {
+  private static List<Edit> differences(Task task, Vocabulary vocabulary, Input input) {
     List<String> texts = task.examples().texts(input.text()).orElse(List.of());
     var edits = new ArrayList<Edit>();
     var lost = new TreeSet<Integer>();
@@ -134,14 +134,20 @@ final class Rewrites {
       int end = Strings.commonSuffix(text.substring(start), output.substring(start)).length();
       String old = text.substring(start, text.length() - end);
       String replacement = output.substring(start, output.length() - end);
-      if (!old.isEmpty() && start + end > 0) {
-        edits.add(replace(old, replacement, 4 + 0.3 * replacement.length()));
+      boolean tears = Tokens.splits(text, start) || Tokens.splits(text, text.length() - end);
+      // Replacing what only this row holds would merely repeat the example.
+      if (!old.isEmpty() && start + end > 0 && vocabulary.support(old) > (tears ? 0.4 : 0)) {
+        double cost = 5.5 - 2 * vocabulary.support(old) + 0.3 * replacement.length();
+        edits.add(replace(old, replacement, cost));
+      } else if (!old.isEmpty() && start + end > 0 && !tears) {
+        edits.add(replace(old, replacement, 12 + replacement.length()));
       }
       List<String> before = Tokens.of(text);
       List<String> after = Tokens.of(output);
       for (int n = 0; before.size() == after.size() && n < before.size(); n++) {
-        if (before.size() > 1 && !before.get(n).equalsIgnoreCase(after.get(n))) {
-          edits.add(replace(before.get(n), after.get(n), Tokens.isNumber(before.get(n)) ? 9 : 3.9));
+        String token = before.get(n);
+        if (before.size() > 1 && !Tokens.isNumber(token) && !output.contains(token)) {
+          edits.add(replace(token, after.get(n), vocabulary.support(token) > 0 ? 4.5 : 7));
         }
       }
     }

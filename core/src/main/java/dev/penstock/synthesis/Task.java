@@ -7,7 +7,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntPredicate;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +24,10 @@ import org.jspecify.annotations.Nullable;
 record Task(
     List<Input> inputs, Rows examples, List<@Nullable String> outputs, Rows sample, Budget budget) {
   /** What a term pays if it fits no row of the sample. */
-  static final double MISFIT = 7;
+  static final double MISFIT = 8;
+
+  private static final List<Pattern> TELLING =
+      Stream.of("\\S", "[0-9]", "[^\\p{L}0-9 ]").map(Pattern::compile).toList();
 
   /** Returns the same for some of the examples and another sample. */
   Task part(IntPredicate kept, Rows otherSample) {
@@ -56,16 +61,33 @@ record Task(
     double sum = 0;
     for (int i = 0; i < values.size(); i++) {
       if (!(values.get(i) instanceof String text)) {
-        sum += 1;
+        sum += isForeign(i) ? 0.1 : 1;
       } else if (!ends.contains(Tokens.ends(text))) {
-        sum += text.isEmpty() ? 1 : 0.6;
+        sum += text.isEmpty() ? 1 : 0.8;
       } else if (whole && tears(sample, i, text)) {
-        sum += 0.6;
+        sum += 0.8;
       } else if (!shapes.contains(Tokens.shape(text))) {
-        sum += 0.05;
+        sum += 0.04;
       }
     }
     return MISFIT * sum / Math.max(1, sample.size());
+  }
+
+  /**
+   * Returns whether a row of the sample lacks the digits, or the marks, that every example has. It
+   * is likely to be a stand-in such as "unknown", for which NULL is the right value.
+   */
+  private boolean isForeign(int row) {
+    for (Input input : inputs) {
+      String text = Objects.toString(sample.values(input.text()).get(row), "");
+      for (Pattern kind : TELLING) {
+        if (!kind.matcher(text).find()
+            && examples.present(input.text()).stream().allMatch(kind.asPredicate())) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   /** Returns whether a row has a piece only where it starts or ends inside a word or a number. */

@@ -61,14 +61,20 @@ final class Vocabulary {
         .filter(separator -> separator.length() <= LONGEST_LANDMARK)
         .limit(MOST_SEPARATORS)
         .forEach(separator -> landmarks.put(separator, separators.get(separator)));
-    var support = new HashMap<String, Long>();
-    words.forEach(word -> support.put(word, known.stream().filter(t -> t.contains(word)).count()));
+    var support = new HashMap<String, Double>();
+    words.forEach(word -> support.put(word, support(word)));
     words.stream()
         .filter(word -> word.length() <= LONGEST_LANDMARK)
-        .filter(word -> requireNonNull(support.get(word)) > Math.max(1, known.size() / 20))
+        .filter(word -> requireNonNull(support.get(word)) > 0.05)
         .sorted(Comparator.comparing(support::get, Comparator.reverseOrder()))
         .limit(MOST_WORDS)
-        .forEach(word -> landmarks.put(word, word.length() < 3 ? 1.6 : 1.0));
+        .forEach(word -> landmarks.put(word, (word.length() < 3 ? 3.4 : 2.8) - 2 * support(word)));
+  }
+
+  /** Returns the share of the known values that hold a text; none if only one value does. */
+  double support(String part) {
+    long count = known.stream().filter(text -> text.contains(part)).count();
+    return count < 2 ? 0 : (double) count / known.size();
   }
 
   /** Returns the inputs of the examples, as text. */
