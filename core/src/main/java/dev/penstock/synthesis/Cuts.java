@@ -9,6 +9,8 @@ import dev.penstock.synthesis.term.Texts;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The edits that take a piece of a text. Each gives NULL where the piece is not there. */
 final class Cuts {
@@ -70,10 +72,17 @@ final class Cuts {
         }
         if (length > 1 || (length == 1 && startsToken)) {
           spans.add(List.of(i, length));
-          spans.add(List.of(i, Math.max(1, length - 1)));
         }
       }
     }
+    // Fields of fixed width lie side by side. A run may also be one too long by chance.
+    Set<Integer> fieldEnds =
+        spans.stream()
+            .filter(span -> span.get(1) > 1)
+            .map(span -> span.get(0) + span.get(1))
+            .collect(Collectors.toSet());
+    List.copyOf(spans)
+        .forEach(span -> spans.add(List.of(span.get(0), Math.max(1, span.get(1) - 1))));
     var edits = new ArrayList<Edit>();
     for (List<Integer> span : spans) {
       int start = span.get(0);
@@ -84,7 +93,7 @@ final class Cuts {
         edits.add(
             new Edit(
                 whole -> Texts.unlessEmpty(Texts.substring(whole, constant(start + 1), length)),
-                length == 1 ? 4.5 : 3.4));
+                (length == 1 ? 4.5 : 3.4) - (fieldEnds.contains(start) ? 0.1 : 0)));
         if (start + length == from.length) {
           edits.addAll(List.of(ends(length).get(1), ends(start).get(2)));
         }
