@@ -21,8 +21,25 @@
       <artifactId>penstock-dialects</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.penstock</groupId>
+      <artifactId>penstock-test-data</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+    </dependency>
+    <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
     </dependency>
     <dependency>
       <groupId>org.jdbi</groupId>

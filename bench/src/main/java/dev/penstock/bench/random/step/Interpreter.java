@@ -1,0 +1,104 @@
+package dev.penstock.bench.random.step;
+
+import static dev.penstock.bench.random.value.Values.NULL;
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.bench.random.expression.Call;
+import dev.penstock.bench.random.expression.Evaluation;
+import dev.penstock.bench.random.expression.Scope;
+import dev.penstock.bench.random.value.Rejected;
+import dev.penstock.bench.random.value.Relation;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** One run of a plan: each step sees exactly the rows that the step before it gives. */
+public final class Interpreter {
+  private final Map<String, Table> tables;
+  private final Map<String, Flow> flows;
+  private final Evaluation evaluation;
+  private final Map<String, Relation> known = new HashMap<>();
+  private final Set<String> read = new HashSet<>();
+  private int failedChecks;
+
+  /** Starts a run. Flows may be added to the map later. */
+  public Interpreter(Map<String, Table> tables, Map<String, Flow> flows, ZoneId zone) {
+    this.tables = tables;
+    this.flows = flows;
+    this.evaluation = new Evaluation(zone);
+  }
+
+  /** Returns the rows after one more step. */
+  public Relation apply(Step step, Relation input) {
+    evaluation.nextStep();
+    return step.apply(input, this);
+  }
+
+  /** Returns the scope of expressions over some rows. */
+  public Scope scope(Relation rows) {
+    return Scope.of(evaluation, rows);
+  }
+
+  /** Returns how many checks have failed so far. */
+  public int failedChecks() {
+    return failedChecks;
+  }
+
+  /** Returns whether a failure is sure to end a run whose last step this is. */
+  public static boolean isCertain(Call.Fails failure, Step last) {
+    return last instanceof ColumnSteps.Derive derive
+        && derive.value().size() == 1
+        && derive.value().values().stream().allMatch(failure::isAt);
+  }
+
+  Optional<Relation> result(Flow main) {
+    Relation rows = main.from().read(this);
+    for (int i = 0; i < main.steps().size(); i++) {
+      try {
+        rows = apply(main.steps().get(i), rows);
+      } catch (Call.Fails failure) {
+        Rejected.unless(
+            i == main.steps().size() - 1 && isCertain(failure, main.steps().get(i)), "may fail");
+        return Optional.empty();
+      }
+    }
+    return failedChecks > 0 ? Optional.empty() : Optional.of(rows);
+  }
+
+  Relation named(String name) {
+    if (!known.containsKey(name)) {
+      read.add(name);
+      Flow flow = flows.get(name);
+      Table table = tables.get(name);
+      Rejected.unless(flow != null || table != null, "no such flow or table");
+      Relation rows = flow != null ? flow.from().read(this) : requireNonNull(table).read(this);
+      for (Step step : flow != null ? flow.steps() : List.<Step>of()) {
+        rows = apply(step, rows);
+      }
+      known.put(name, rows);
+    }
+    return requireNonNull(known.get(name));
+  }
+
+  void check(boolean holds) {
+    failedChecks += holds ? 0 : 1;
+  }
+
+  List<Object> cells(List<Relation.Column> columns, Map<String, Object> row) {
+    return columns.stream()
+        .map(column -> evaluation.convert(row.getOrDefault(column.name(), NULL), column.type()))
+        .toList();
+  }
+
+  Evaluation evaluation() {
+    return evaluation;
+  }
+
+  Set<String> read() {
+    return read;
+  }
+}

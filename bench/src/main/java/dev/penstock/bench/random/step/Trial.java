@@ -1,0 +1,39 @@
+package dev.penstock.bench.random.step;
+
+import dev.penstock.bench.random.value.Relation;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** A plan with its tables. */
+public record Trial(
+    Flow main, Map<String, Flow> flows, Optional<ZoneId> zone, Map<String, Table> tables) {
+  /**
+   * What a plan must give.
+   *
+   * @param rows its rows; empty if its data makes it fail
+   * @param digits the most digits that any decimal has on the way
+   * @param read the names of the flows and tables that it reads
+   */
+  public record Answer(Optional<Relation> rows, int digits, Set<String> read) {}
+
+  /** Works out the answer, or rejects the plan. */
+  public Answer answer() {
+    var run = new Interpreter(tables, flows, zone.orElse(ZoneOffset.UTC));
+    Optional<Relation> rows = run.result(main);
+    return new Answer(rows, run.evaluation().digits(), run.read());
+  }
+
+  /** Returns this without the flows and the tables that nothing reads. */
+  public Trial trimmed() {
+    Set<String> read = answer().read();
+    var fewerFlows = new LinkedHashMap<>(flows);
+    var fewerTables = new LinkedHashMap<>(tables);
+    fewerFlows.keySet().retainAll(read);
+    fewerTables.keySet().retainAll(read);
+    return new Trial(main, fewerFlows, zone, fewerTables);
+  }
+}
