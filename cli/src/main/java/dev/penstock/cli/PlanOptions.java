@@ -2,10 +2,14 @@ package dev.penstock.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import dev.penstock.Flow;
 import dev.penstock.Query;
 import dev.penstock.Row;
 import dev.penstock.error.PlanException;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,7 +28,7 @@ import picocli.CommandLine.Parameters;
 final class PlanOptions {
   @Parameters(
       paramLabel = "PLAN",
-      description = "A plan file; or a .csv, .tsv, .jsonl or .xlsx file, to read it as it is.")
+      description = "A plan file; or a CSV, JSON or xlsx file, to read it as it is.")
   private @Nullable Path file;
 
   @Option(
@@ -90,8 +94,19 @@ final class PlanOptions {
       case "csv", "tsv" -> Flow.csv(file.toString());
       case "jsonl" -> Flow.json(file.toString());
       case "xlsx" -> Flow.xlsx(file.toString());
+      case "json" -> isArray(file) ? Flow.json(file.toString()) : Flow.read(file);
       default -> Flow.read(file);
     };
+  }
+
+  /** In JSON, a plan is an object and rows are an array. */
+  private static boolean isArray(Path file) {
+    try (JsonParser json = new JsonFactory().createParser(file.toFile())) {
+      return json.nextToken() == JsonToken.START_ARRAY;
+    } catch (IOException e) {
+      // Reading it as a plan says what is wrong, and where.
+      return false;
+    }
   }
 
   private Map<String, List<String>> values() {

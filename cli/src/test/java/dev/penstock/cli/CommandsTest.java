@@ -149,8 +149,11 @@ class CommandsTest {
             .start();
     String dom = new String(browser.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
     assertThat(browser.waitFor()).isZero();
-    assertThat(dom)
-        .contains("<rect", "<td>&lt;/title&gt;&lt;/svg&gt;&lt;/pre&gt;&lt;script&gt;", "&amp;amp;")
+    assertThat(dom.replaceAll(" title=\"[^\"]*\"", ""))
+        .contains(
+            "<foreignObject",
+            "<td>&lt;/title&gt;&lt;/svg&gt;&lt;/pre&gt;&lt;script&gt;",
+            "&amp;amp;")
         .doesNotContain("<script", "<img", "42!");
   }
 

@@ -2,6 +2,7 @@ package dev.penstock.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.penstock.testdata.TestFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,10 +19,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 class GoldenTest {
   @TempDir Path folder;
 
-  static List<Path> cases() throws IOException {
-    try (Stream<Path> files = Files.list(Path.of("../test-data/cli"))) {
-      return files.sorted().toList();
-    }
+  static List<Path> cases() {
+    return TestFiles.list("cli", ".txt");
   }
 
   @ParameterizedTest

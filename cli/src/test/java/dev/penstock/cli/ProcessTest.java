@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.penstock.Flow;
+import dev.penstock.testdata.TestEngine;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,8 +36,8 @@ class ProcessTest {
 
   @Test
   void aSignalStopsTheServerAndLeavesNoFile() throws Exception {
+    assumeTrue(TestEngine.available().contains(TestEngine.POSTGRES));
     String url = System.getenv("PENSTOCK_TEST_POSTGRES");
-    assumeTrue(url != null, "PENSTOCK_TEST_POSTGRES is not set");
     String marker = "m" + System.nanoTime();
     String query = "select 1 as " + marker + " from pg_sleep(300)";
     Process process = start(query, "--url", url, "--output", folder + "/out.csv");

@@ -30,7 +30,7 @@ public final class Rules {
 
   /** Returns what stands before the steps of a named flow in a message. */
   public static String within(String flow) {
-    return "flow \"" + flow + "\", ";
+    return "flow " + flow + ", ";
   }
 
   private void check(List<Step> flow, String within, int depth) {

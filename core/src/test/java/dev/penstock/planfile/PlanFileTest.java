@@ -10,6 +10,7 @@ import dev.penstock.error.PlanException;
 import dev.penstock.plan.Filter;
 import dev.penstock.plan.Plan;
 import dev.penstock.plan.Source;
+import dev.penstock.testdata.TestFiles;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
@@ -106,11 +107,9 @@ class PlanFileTest {
 
   /** A golden file holds a plan, a line of dashes, and the whole message. */
   @TestFactory
-  Stream<DynamicTest> mistakes() throws IOException {
-    try (Stream<Path> files = Files.list(Path.of("../test-data/plan-mistakes"))) {
-      return files.sorted().toList().stream()
-          .map(file -> dynamicTest(file.getFileName().toString(), () -> checkMistake(file)));
-    }
+  Stream<DynamicTest> mistakes() {
+    return TestFiles.list("plan-mistakes", ".txt").stream()
+        .map(file -> dynamicTest(file.getFileName().toString(), () -> checkMistake(file)));
   }
 
   private static void checkMistake(Path file) throws IOException {

@@ -6,14 +6,12 @@ import dev.penstock.cli.report.Graph.Box;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.apache.commons.lang3.StringUtils;
 
 /** A graph as SVG, in which rows flow downward and each side joins from the right. */
 final class Drawing {
-  private static final int WIDTH = 264;
-  private static final int HEIGHT = 48;
+  private static final int WIDTH = 280;
+  private static final int HEIGHT = 66;
   private static final int GAP = 20;
-  private static final int CHARACTERS = 34;
 
   private final List<Box> boxes;
   private final int[] levels;
@@ -76,26 +74,22 @@ final class Drawing {
         .collect(joining());
   }
 
-  /** The inner svg clips wide scripts, and the tooltip has the whole text. */
+  /** The box clips long text, which its tooltip has in full. */
   private String box(int position) {
     Box box = boxes.get(position);
     return """
-    <g transform="translate(%s %s)" class="%s"><title>%s</title><rect width="%s" height="%s" rx="6"/>\
-    <svg width="%s" height="%s"><text x="10" y="19"><tspan class="title">%s</tspan> <tspan class="badge">%s</tspan></text>\
-    <text x="10" y="38">%s</text></svg></g>
+    <foreignObject x="%s" y="%s" width="%s" height="%s">\
+    <div class="%s" title="%s"><p><b>%s</b> <i>%s</i><br>%6$s</p></div></foreignObject>
     """
         .formatted(
             x(position),
             y(position),
-            box.inputs().isEmpty() ? "source" : "step",
-            HtmlReport.escape(box.title() + " " + box.detail()),
             WIDTH,
             HEIGHT,
-            WIDTH - 6,
-            HEIGHT,
-            HtmlReport.escape(StringUtils.abbreviateMiddle(box.title(), "…", CHARACTERS - 12)),
-            box.badge(),
-            HtmlReport.escape(StringUtils.abbreviateMiddle(box.detail(), "…", CHARACTERS)));
+            box.inputs().isEmpty() ? "box source" : "box",
+            HtmlReport.escape(box.detail()),
+            HtmlReport.escape(box.title()),
+            box.badge());
   }
 
   private int x(int box) {

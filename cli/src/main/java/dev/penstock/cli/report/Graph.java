@@ -7,7 +7,6 @@ import dev.penstock.explain.Explanation.StepSummary;
 import dev.penstock.plan.From;
 import dev.penstock.plan.Source;
 import dev.penstock.plan.Step;
-import dev.penstock.planfile.PlanFile;
 import dev.penstock.schema.NameMatch;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -56,10 +55,10 @@ record Graph(List<Box> boxes) {
       if (side != null) {
         inputs.add(side);
       } else if (source != null && step.number() > 1) {
-        inputs.add(graph.add(new Box("with", PlanFile.describe(new From(source)), "", List.of())));
+        inputs.add(graph.add(new Box("with", detail(new From(source)), "", List.of())));
       }
       int position =
-          graph.add(new Box(Wording.title(step), Wording.body(step), Wording.rows(step), inputs));
+          graph.add(new Box(Wording.title(step), detail(step.step()), Wording.rows(step), inputs));
       lastOfFlow.put(step.flow(), position);
       positions.put(step.step(), position);
     }
@@ -75,12 +74,19 @@ record Graph(List<Box> boxes) {
         .toList();
   }
 
+  /** A box has room for a file's name, but not for its folders. */
+  private static String detail(Step step) {
+    return step instanceof From from && from.source() instanceof Source.File file
+        ? file.path().replaceFirst(".*[/\\\\]", "")
+        : Wording.body(step);
+  }
+
   private int add(Node node) {
     List<Integer> inputs = new ArrayList<>();
     for (Node input : node.inputs()) {
       inputs.add(add(input));
     }
-    String[] words = node.label().split(" ", 2);
+    String[] words = node.label().split(" (?!join\\b)", 2);
     return add(new Box(words[0], words.length > 1 ? words[1] : "", "", inputs));
   }
 

@@ -33,11 +33,10 @@ final class HtmlReport {
       td:first-child { min-width: 9rem }
       section > svg { display: block; margin-bottom: 1.5rem }
       path { fill: none; stroke: var(--line) }
-      rect { fill: Canvas; stroke: var(--line) }
-      .source rect { stroke: var(--accent); stroke-width: 2 }
-      text { fill: CanvasText }
-      .title { font-weight: bold }
-      .badge { fill: var(--accent) }
+      .box { height: 54px; padding: 5px 9px; border: 1px solid var(--line); border-radius: 6px; background: Canvas }
+      .box p { margin: 0; overflow: hidden; overflow-wrap: anywhere; display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 3 }
+      .box i { font-style: normal; color: var(--accent) }
+      .source { border-color: var(--accent) }
       </style>
       <h1>%1$s</h1>
       %2$s</html>
@@ -48,7 +47,7 @@ final class HtmlReport {
   static String of(String title, Explanation explanation) {
     Stream<List<String>> steps =
         Graph.byFlow(explanation.steps()).stream()
-            .map(s -> List.of(Wording.title(s), Wording.body(s), Wording.columns(s)));
+            .map(s -> List.of(Wording.title(s), Wording.body(s.step()), Wording.columns(s)));
     Stream<List<String>> lineage =
         explanation.lineage().entrySet().stream()
             .map(column -> List.of(column.getKey(), Wording.origin(column.getValue())));

@@ -56,7 +56,7 @@ final class TextReport {
     Map<String, List<Column>> columns = new HashMap<>();
     for (StepSummary step : Graph.byFlow(steps)) {
       String rows = step.rows().isPresent() ? "  [" + Wording.rows(step) + "]" : "";
-      lines.add(Printable.line(Wording.title(step) + ": " + Wording.body(step) + rows));
+      lines.add(Printable.line(Wording.title(step) + ": " + Wording.body(step.step()) + rows));
       if (!step.columns().equals(columns.put(step.flow(), step.columns()))) {
         lines.add(Printable.line("     -> " + Wording.columns(step)));
       }

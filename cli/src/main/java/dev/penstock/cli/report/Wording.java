@@ -6,6 +6,7 @@ import dev.penstock.cli.output.Printable;
 import dev.penstock.explain.Explanation;
 import dev.penstock.explain.Explanation.SqlText;
 import dev.penstock.explain.Explanation.StepSummary;
+import dev.penstock.plan.Step;
 import dev.penstock.planfile.PlanFile;
 import java.util.List;
 import org.apache.commons.lang3.StringUtils;
@@ -20,8 +21,8 @@ final class Wording {
     return (step.flow().isEmpty() ? "" : step.flow() + " ") + step.number() + ". " + step.keyword();
   }
 
-  static String body(StepSummary step) {
-    return StringUtils.abbreviate(PlanFile.describe(step.step()), LONGEST_STEP);
+  static String body(Step step) {
+    return StringUtils.abbreviate(PlanFile.describe(step), LONGEST_STEP);
   }
 
   static String columns(StepSummary step) {

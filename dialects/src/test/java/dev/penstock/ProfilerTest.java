@@ -1,0 +1,75 @@
+package dev.penstock;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.penstock.profile.ColumnProfile;
+import dev.penstock.profile.ColumnProfile.Frequency;
+import dev.penstock.profile.Profiler;
+import dev.penstock.testdata.TestDatabase;
+import dev.penstock.testdata.TestEngine;
+import java.math.BigDecimal;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class ProfilerTest {
+  @ParameterizedTest
+  @MethodSource("dev.penstock.ExpressionsTest#engines")
+  void countsNullsErrorsValuesAndRanges(TestEngine engine) {
+    Flow flow =
+        Flow.parse(
+            """
+            steps:
+              - from: {rows: [{value: "0"}, {value: "0"}, {value: "4.9"}, {value: "10"}, {value: x}, {}]}
+              - cast: {columns: {value: double}, on_error: mark}
+            """);
+    try (TestDatabase database = engine.create();
+        Penstock db = Penstock.open(database.url())) {
+      ColumnProfile profile = Profiler.profile(flow, db::prepare).get(0);
+      assertThat(List.of(profile.rows(), profile.nulls(), profile.errors(), profile.distinct()))
+          .containsExactly(6L, 1L, 1L, 3L);
+      assertThat(List.of(profile.min(), profile.max())).containsExactly(0.0, 10.0);
+      assertThat(profile.commonest()).map(Frequency::count).containsExactly(2L);
+      assertThat(profile.histogram()).containsExactly(2L, 0L, 0L, 0L, 1L, 0L, 0L, 0L, 0L, 1L);
+      assertThat(Profiler.profile(flow.filter("false"), db::prepare))
+          .containsExactly(
+              new ColumnProfile(profile.column(), 0, 0, 0, 0, null, null, List.of(), List.of()));
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("dev.penstock.ExpressionsTest#engines")
+  void takesEveryTypeAndMoreColumnsThanOneBatch(TestEngine engine) {
+    List<Map<String, Object>> rows = List.of(row(1), row(1), row(2));
+    try (TestDatabase database = engine.create();
+        Penstock db = Penstock.open(database.url())) {
+      List<ColumnProfile> profiles = Profiler.profile(Flow.rows(rows), db::prepare);
+      assertThat(profiles).map(p -> p.column().name()).containsExactlyElementsOf(row(1).keySet());
+      assertThat(profiles).allMatch(p -> p.distinct() == 2 && p.commonest().get(0).count() == 2);
+      assertThat(profiles)
+          .filteredOn(p -> p.column().type().isNumber() || p.column().type().isDated())
+          .allMatch(p -> p.histogram().get(0) == 2)
+          .allMatch(p -> p.histogram().get(p.histogram().size() - 1) == 1);
+    }
+  }
+
+  private static Map<String, Object> row(int n) {
+    LocalDateTime at = LocalDateTime.of(2024, n, 1, n, 0);
+    Map<String, Object> row = new LinkedHashMap<>();
+    row.put("name", "text " + n);
+    row.put("rows", n == 1);
+    row.put("column0", BigDecimal.valueOf(n, 2));
+    row.put("day", at.toLocalDate());
+    row.put("clock", at.toLocalTime());
+    row.put("at", at);
+    row.put("instant", at.atOffset(ZoneOffset.UTC));
+    row.put("far", n == 1 ? Long.MIN_VALUE : Long.MAX_VALUE);
+    IntStream.range(0, 50).forEach(i -> row.put("n" + i, n + i));
+    return row;
+  }
+}
