@@ -10,7 +10,7 @@ import picocli.CommandLine.Command;
 final class CompletionCommand extends Subcommand {
   @Override
   void run(Shell shell) throws IOException {
-    String script = AutoComplete.bash("penstock", spec.root().commandLine());
+    String script = AutoComplete.bash("penstock", root().commandLine());
     shell.write(null, sink -> sink.text().write(script));
   }
 }

@@ -30,6 +30,10 @@ record Shell(
     Cancellation cancellation) {
   private static final int SECONDS_TO_CLEAN_UP = 10;
 
+  /**
+   * The start script says which streams are terminals; without it, the console is the best guess.
+   */
+  @SuppressWarnings("SystemConsoleNull")
   static Shell system() {
     String terminals =
         System.getProperty("penstock.terminals", System.console() == null ? "" : "out,err");
@@ -46,6 +50,7 @@ record Shell(
   }
 
   /** Asks without echo, if there is a terminal to ask at. */
+  @SuppressWarnings("SystemConsoleNull")
   Optional<String> askSecret(String prompt) {
     Console console = errIsTerminal ? System.console() : null;
     return Optional.ofNullable(console == null ? null : console.readPassword("%s", prompt))
