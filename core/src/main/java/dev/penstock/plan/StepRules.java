@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 /** The options that each step needs, their ranges, and those that exclude each other. */
 final class StepRules {
   private static final Pattern COUNT = Pattern.compile("\\d+|:[\\p{L}_][\\p{L}\\p{N}_]*");
+  private static final Pattern NEGATIVE = Pattern.compile("(?i)(interval\\s*'?)?-");
 
   private StepRules() {}
 
@@ -50,6 +51,10 @@ final class StepRules {
       join(join);
     } else if (step instanceof AsofJoin join) {
       notCross(join.how());
+      require(
+          join.tolerance() == null || !NEGATIVE.matcher(join.tolerance()).lookingAt(),
+          "tolerance",
+          "\"tolerance\" cannot be negative. To look the other way, set \"direction\".");
     } else if (step instanceof FuzzyJoin join) {
       fuzzy(join);
     } else if (step instanceof GeoJoin join) {

@@ -52,8 +52,11 @@ final class Quoting {
     }
     if (words) {
       return Optional.of(
-          "\"%s\" is not an expression. For a column of that name, write:%s"
-              .formatted(value, corrected(start, end, '"' + value + '"')));
+          "\"%s\" is not %s. For a column of that name, write:%s"
+              .formatted(
+                  value,
+                  sortKey ? "an expression with asc or desc" : "an expression",
+                  corrected(start, end, '"' + value + '"')));
     }
     int next = document.at(document.skipSpaces(end));
     if (node.isPlain() && (next == ',' || next == '#') && !isBalanced(value)) {
