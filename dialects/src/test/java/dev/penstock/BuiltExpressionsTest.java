@@ -80,7 +80,7 @@ class BuiltExpressionsTest {
       Flow summary =
           NUMBERS
               .filter(N.in(param("wanted")))
-              .aggregate(a -> a.compute("a", N.first(N.desc())).compute("b", N.countDistinct()));
+              .aggregate(a -> a.compute("a", N.max()).compute("b", N.countDistinct()));
       assertThat(db.prepare(summary).bind("wanted", List.of(1, 4)).one().values())
           .containsExactly(4L, 2L);
       Flow pairs =

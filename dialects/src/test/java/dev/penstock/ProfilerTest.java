@@ -2,18 +2,19 @@ package dev.penstock;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.penstock.dsl.Expr;
 import dev.penstock.profile.ColumnProfile;
 import dev.penstock.profile.ColumnProfile.Frequency;
 import dev.penstock.profile.Profiler;
 import dev.penstock.testdata.TestDatabase;
 import dev.penstock.testdata.TestEngine;
+import dev.penstock.type.Type;
 import java.math.BigDecimal;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -45,10 +46,15 @@ class ProfilerTest {
   @ParameterizedTest
   @MethodSource("dev.penstock.ExpressionsTest#engines")
   void takesEveryTypeAndMoreColumnsThanOneBatch(TestEngine engine) {
-    List<Map<String, Object>> rows = List.of(row(1), row(1), row(2));
+    Flow flow =
+        Flow.rows(List.of(row(1), row(1), row(2)))
+            .derive("at", Expr.col("at").cast(Type.TIMESTAMP))
+            .derive("day", Expr.col("at").cast(Type.DATE))
+            .derive("clock", Expr.col("at").cast(Type.TIME))
+            .derive("instant", Expr.col("at").cast(Type.TIMESTAMPTZ));
     try (TestDatabase database = engine.create();
         Penstock db = Penstock.open(database.url())) {
-      List<ColumnProfile> profiles = Profiler.profile(Flow.rows(rows), db::prepare);
+      List<ColumnProfile> profiles = Profiler.profile(flow, db::prepare);
       assertThat(profiles).map(p -> p.column().name()).containsExactlyElementsOf(row(1).keySet());
       assertThat(profiles).allMatch(p -> p.distinct() == 2 && p.commonest().get(0).count() == 2);
       assertThat(profiles)
@@ -59,15 +65,12 @@ class ProfilerTest {
   }
 
   private static Map<String, Object> row(int n) {
-    LocalDateTime at = LocalDateTime.of(2024, n, 1, n, 0);
     Map<String, Object> row = new LinkedHashMap<>();
     row.put("name", "text " + n);
     row.put("rows", n == 1);
     row.put("column0", BigDecimal.valueOf(n, 2));
-    row.put("day", at.toLocalDate());
-    row.put("clock", at.toLocalTime());
-    row.put("at", at);
-    row.put("instant", at.atOffset(ZoneOffset.UTC));
+    Stream.of("at", "day", "clock", "instant")
+        .forEach(name -> row.put(name, "2024-0" + n + "-01 0" + n + ":00:00"));
     row.put("far", n == 1 ? Long.MIN_VALUE : Long.MAX_VALUE);
     IntStream.range(0, 50).forEach(i -> row.put("n" + i, n + i));
     return row;

@@ -3,6 +3,7 @@ package dev.penstock.dsl;
 import dev.penstock.error.PlanException;
 import dev.penstock.plan.Constants;
 import dev.penstock.type.Type;
+import dev.penstock.type.Values;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.regex.Pattern;
@@ -30,7 +31,9 @@ final class Literals {
       return number.toString().contains("E") ? number.toString() : number + "E0";
     }
     if (constant instanceof BigDecimal decimal) {
-      return decimal.scale() > 0 ? decimal.toPlainString() : cast(decimal.toString(), Type.DECIMAL);
+      return decimal.scale() > 0
+          ? decimal.toPlainString()
+          : cast(decimal.toString(), Values.typeOf(decimal));
     }
     return String.valueOf(constant);
   }
