@@ -116,15 +116,15 @@ final class Outline {
 
   private static String text(AggregateCall call, List<String> fields) {
     String arguments =
-        call.getArgList().isEmpty()
+        Nodes.arguments(call).isEmpty()
             ? "*"
-            : call.getArgList().stream().map(fields::get).collect(joining(", "));
+            : Nodes.arguments(call).stream().map(fields::get).collect(joining(", "));
     return Rex.overload(call.getAggregation()).name()
         + "("
         + (call.isDistinct() ? "distinct " : "")
         + arguments
         + ")"
-        + (call.hasFilter() ? " where " + fields.get(call.filterArg) : "");
+        + Nodes.filter(call).map(field -> " where " + fields.get(field)).orElse("");
   }
 
   private static String text(RexNode node, List<String> fields) {

@@ -13,6 +13,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexWindowBound;
 import org.apache.calcite.rex.RexWindowBounds;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlWindow;
 
@@ -32,9 +33,7 @@ final class Frames {
     RexWindowBound from = bound(typer, lower, node.isRows());
     RexWindowBound to =
         upper == null ? RexWindowBounds.CURRENT_ROW : bound(typer, upper, node.isRows());
-    if (from.isUnboundedFollowing()
-        || to.isUnboundedPreceding()
-        || from.getOrderKey() > to.getOrderKey()) {
+    if (from.isUnboundedFollowing() || to.isUnboundedPreceding() || position(from) > position(to)) {
       throw new PlanException("this frame ends before it starts.");
     }
     boolean valueRange = !node.isRows() && (from.getOffset() != null || to.getOffset() != null);
@@ -66,6 +65,15 @@ final class Frames {
         to);
   }
 
+  private static long position(RexWindowBound bound) {
+    RexNode offset = bound.getOffset();
+    long distance =
+        bound.isUnbounded()
+            ? Long.MAX_VALUE
+            : offset == null ? 0 : (Long) Rex.value(offset).orElseThrow();
+    return bound.isPreceding() ? -distance : distance;
+  }
+
   private static RexWindowBound bound(Typer typer, SqlNode node, boolean rows) {
     if (!(node instanceof SqlCall call)) {
       return RexWindowBounds.create(node, null);
@@ -83,6 +91,8 @@ final class Frames {
           "the distance of a frame is a whole number that is not negative, or an interval of days"
               + " or less.");
     }
-    return RexWindowBounds.create(node, distance);
+    return call.getKind() == SqlKind.PRECEDING
+        ? RexWindowBounds.preceding(distance)
+        : RexWindowBounds.following(distance);
   }
 }

@@ -131,9 +131,7 @@ final class Pruning {
             .toList();
     ImmutableBitSet.Builder read = aggregate.getGroupSet().rebuild();
     for (AggregateCall call : calls) {
-      read.addAll(call.getArgList())
-          .addAll(call.getCollation().getKeys())
-          .addAll(call.hasFilter() ? List.of(call.filterArg) : List.of());
+      read.addAll(call.getArgList()).addAll(call.getCollation().getKeys());
     }
     Pruned input = atLeast(aggregate.getInput(), read.build());
     ImmutableBitSet fields = input.fields();
@@ -142,7 +140,6 @@ final class Pruning {
             .map(
                 call ->
                     call.withArgList(call.getArgList().stream().map(fields::indexOf).toList())
-                        .withFilter(call.hasFilter() ? fields.indexOf(call.filterArg) : -1)
                         .withCollation(RelCollations.of(moved(call.getCollation(), input))))
             .toList();
     ImmutableBitSet groupSet =

@@ -107,17 +107,19 @@ final class Expressions {
   Sql aggregate(AggregateCall call) {
     List<Block.Ordering> order = orderings(call.getCollation().getFieldCollations());
     Sql filter =
-        call.hasFilter()
-            ? Sql.of(Type.BOOLEAN, " filter (where {0})", fields.get(call.filterArg))
-                .ranked(Precedence.ATOM)
-            : null;
+        Nodes.filter(call)
+            .map(
+                field ->
+                    Sql.of(Type.BOOLEAN, " filter (where {0})", fields.get(field))
+                        .ranked(Precedence.ATOM))
+            .orElse(null);
     var clauses =
         new Call.Clauses(call.isDistinct(), order.isEmpty() ? null : sortKeys(order), filter);
     return computed(
             dialect.translate(
                 Rex.overload(call.getAggregation()),
                 Nodes.type(call),
-                call.getArgList().stream().map(fields::get).toList(),
+                Nodes.arguments(call).stream().map(fields::get).toList(),
                 clauses))
         .holding(Sql.Content.AGGREGATE);
   }

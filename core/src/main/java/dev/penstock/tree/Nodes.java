@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
@@ -77,6 +78,19 @@ public final class Nodes {
   /** Returns the type of an aggregate call's result. */
   public static Type type(AggregateCall call) {
     return TreeType.unwrap(call.getType());
+  }
+
+  /** Returns the fields that an aggregate call takes, without its filter. */
+  public static List<Integer> arguments(AggregateCall call) {
+    return call.getArgList()
+        .subList(0, call.getArgList().size() - (filter(call).isPresent() ? 1 : 0));
+  }
+
+  /** Returns the field that says which rows an aggregate call counts. */
+  public static Optional<Integer> filter(AggregateCall call) {
+    return ((Operators.Aggregating) call.getAggregation()).filtered
+        ? Optional.of(call.getArgList().get(call.getArgList().size() - 1))
+        : Optional.empty();
   }
 
   /** Returns a scan of a tree that may be read again. */
@@ -189,19 +203,22 @@ public final class Nodes {
         };
     var calls = new ArrayList<AggregateCall>();
     for (Aggregation call : aggregations) {
-      List<Integer> arguments = call.arguments().stream().map(position::applyAsInt).toList();
+      List<Integer> arguments =
+          Stream.concat(call.arguments().stream(), Stream.ofNullable(call.filter()))
+              .map(position::applyAsInt)
+              .toList();
       RelCollation order =
           RelCollations.of(
               call.order().stream().map(key -> key.at(position.applyAsInt(key.value()))).toList());
       calls.add(
           AggregateCall.create(
-              new Operators.Aggregating(call.overload(), call.type()),
+              new Operators.Aggregating(call.overload(), call.type(), call.filter() != null),
               call.distinct(),
               false,
               false,
               List.of(),
               arguments,
-              call.filter() == null ? -1 : position.applyAsInt(call.filter()),
+              -1,
               null,
               order,
               TreeType.of(call.type()),

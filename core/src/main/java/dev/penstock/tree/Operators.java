@@ -37,9 +37,14 @@ final class Operators {
   static final class Aggregating extends SqlAggFunction {
     final Overload overload;
 
-    Aggregating(Overload overload, Type result) {
+    /**
+     * Calcite's own filter must be a NOT NULL field, which none is, so ours is the last argument.
+     */
+    final boolean filtered;
+
+    Aggregating(Overload overload, Type result, boolean filtered) {
       super(
-          overload.signature(),
+          overload.signature() + (filtered ? " where" : ""),
           null,
           SqlKind.OTHER_FUNCTION,
           ReturnTypes.explicit(TreeType.of(result)),
@@ -50,6 +55,7 @@ final class Operators {
           false,
           Optionality.OPTIONAL);
       this.overload = overload;
+      this.filtered = filtered;
     }
   }
 }
