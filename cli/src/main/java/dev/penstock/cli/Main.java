@@ -26,6 +26,7 @@ import picocli.CommandLine.ScopeType;
       ExplainCommand.class,
       SqlCommand.class,
       SchemaCommand.class,
+      ImportCommand.class,
       PlanSchemaCommand.class,
       InstallFunctionsCommand.class,
       CompletionCommand.class,

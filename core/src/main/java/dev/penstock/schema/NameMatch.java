@@ -55,6 +55,15 @@ public final class NameMatch {
     return index;
   }
 
+  /** Returns the wanted name or, if one that matches it is taken, that name with a number. */
+  public static String free(String wanted, Collection<String> taken) {
+    String name = wanted;
+    for (int n = 2; taken.stream().anyMatch(name::equalsIgnoreCase); n++) {
+      name = wanted + "_" + n;
+    }
+    return name;
+  }
+
   /** Returns the exception for a name that is not among the known ones. */
   public static PlanException missing(String name, Collection<String> names, String noun) {
     return new PlanException("no " + noun + " \"" + name + "\". " + Suggestion.among(name, names));

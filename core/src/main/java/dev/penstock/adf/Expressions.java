@@ -1,0 +1,110 @@
+package dev.penstock.adf;
+
+import dev.penstock.error.PlanException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Translates the expressions of one transformation.
+ *
+ * @param columns gives the value of a name
+ * @param bound the locals, and {@code $$} under the name {@code $}
+ * @param totals translates aggregates and window functions, where they are allowed
+ */
+record Expressions(
+    Context context,
+    Pipe pipe,
+    Function<Node, Value> columns,
+    Map<String, Value> bound,
+    @Nullable Totals totals) {
+
+  Expressions(Context context, Pipe pipe) {
+    this(context, pipe, name -> pipe.field(name).value(), Map.of(), null);
+  }
+
+  Expressions reading(Function<Node, Value> otherColumns) {
+    return new Expressions(context, pipe, otherColumns, bound, totals);
+  }
+
+  Expressions with(@Nullable Totals otherTotals) {
+    return new Expressions(context, pipe, columns, bound, otherTotals);
+  }
+
+  Expressions bind(String name, Value value) {
+    var more = new HashMap<>(bound);
+    more.put(name, value);
+    return new Expressions(context, pipe, columns, more, totals);
+  }
+
+  Value value(Node node) {
+    return node.place().blame(() -> translate(node));
+  }
+
+  List<Value> values(List<Node> nodes) {
+    return nodes.stream().map(this::value).toList();
+  }
+
+  /** Returns the keys of the {@code asc} and {@code desc} clauses of a statement. */
+  List<String> order(Statement statement) {
+    return statement.clauses("asc", "desc").stream()
+        .map(clause -> sortKey(clause, statement.flag("caseInsensitive")))
+        .toList();
+  }
+
+  private String sortKey(Node clause, boolean ignoreCase) {
+    Value key = value(clause.arguments(1, 2).get(0));
+    if (ignoreCase && key.type() == DataType.ANY) {
+      throw clause.refuse(
+          "caseInsensitive needs the type of " + key.text() + ". Declare it in the source.");
+    }
+    boolean nullsFirst =
+        clause.parts().size() == 2 ? clause.part(1).isTrue() : clause.isCall("asc");
+    return (ignoreCase && key.type() == DataType.STRING ? "lower(" + key.text() + ")" : key.text())
+        + (clause.isCall("desc") ? " desc" : "")
+        + (nullsFirst ? " nulls first" : "");
+  }
+
+  private Value translate(Node node) {
+    return switch (node.kind()) {
+      case TEXT -> Value.text(node.text());
+      case NUMBER -> number(node.text());
+      case NAME ->
+          node.text().matches("true|false")
+              ? Value.atom(node.text(), DataType.BOOLEAN)
+              : columns.apply(node);
+      case PARAMETER -> node.text().matches("[$0]") ? bound("$", "$$") : context.parameter(node);
+      case LOCAL -> bound(node.text(), ":" + node.text());
+      case OPERATOR -> new Operators(this).apply(node.text(), node.parts());
+      case CALL ->
+          totals != null && Totals.has(node.text())
+              ? totals.call(node, with(null))
+              : new Calls(this).call(node);
+      case TEMPLATE ->
+          throw node.refuse("string interpolation cannot be imported. Write it with concat.");
+      case LIST -> throw node.refuse("an array can be imported only as the first argument of in.");
+      default -> throw node.refuse("expected an expression at \"" + node.text() + "\".");
+    };
+  }
+
+  private Value bound(String name, String written) {
+    Value value = bound.get(name);
+    if (value == null) {
+      throw new PlanException(written + " has no value here.");
+    }
+    return value;
+  }
+
+  /** A literal with a point is a double, where the plan would read an exact decimal. */
+  private static Value number(String written) {
+    String digits = written.replaceAll("[lLfFdD]$", "");
+    if (written.matches("\\d+[lL]?")) {
+      return Value.atom(
+          digits.replaceFirst("^0+(?=.)", ""),
+          written.matches("\\d{1,9}") ? DataType.INTEGER : DataType.LONG);
+    }
+    return Value.atom(digits.matches(".*[eE].*") ? digits : digits + "e0", DataType.DOUBLE);
+  }
+}

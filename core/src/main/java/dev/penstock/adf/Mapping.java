@@ -1,0 +1,124 @@
+package dev.penstock.adf;
+
+import dev.penstock.error.PlanException;
+import dev.penstock.plan.Definition;
+import dev.penstock.plan.Each;
+import dev.penstock.plan.Select;
+import dev.penstock.plan.Selector;
+import dev.penstock.schema.NameMatch;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeSet;
+
+/** The {@code mapColumn} of a select or a sink. */
+final class Mapping {
+  private final Transformation transformation;
+  private final Statement statement;
+  private final Pipe input;
+  private final Map<String, Field> mapped = new LinkedHashMap<>();
+  private final List<Selector> others = new ArrayList<>();
+
+  Mapping(Transformation transformation) {
+    this.transformation = transformation;
+    this.statement = transformation.statement();
+    this.input = transformation.input();
+  }
+
+  /** Passes every column on. Of two that share a name, a sink may keep the first. */
+  Pipe automatic() {
+    var seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    boolean skips =
+        statement.flag("skipDuplicateMapInputs") || statement.flag("skipDuplicateMapOutputs");
+    return input.drop(
+        input.fields().stream()
+            .filter(field -> skips && !seen.add(field.name()))
+            .map(Field::column)
+            .toList());
+  }
+
+  Pipe select() {
+    statement.only("mapColumn", "input");
+    for (Node entry : statement.inside("mapColumn")) {
+      if (entry.isCall("each")) {
+        ColumnPattern.of(entry, statement.inputs().get(0), transformation.expressions())
+            .forEach(pattern -> add(entry, pattern));
+      } else if (entry.kind() == Node.Kind.ASSIGNMENT) {
+        add(entry, entry.part(0).newName(), input.field(entry.part(1)));
+      } else {
+        add(entry, entry.text(), input.field(entry));
+      }
+    }
+    if (mapped.isEmpty() && others.isEmpty()) {
+      throw new PlanException(statement.name() + " maps no column.");
+    }
+    return steps();
+  }
+
+  private void add(Node each, ColumnPattern pattern) {
+    for (ColumnPattern.Match match : pattern.matches()) {
+      if (!match.value().equals(match.field().value())) {
+        throw each.refuse("a mapping renames columns, and cannot compute them.");
+      }
+      add(each, match.name(), match.field());
+    }
+    Each rest = pattern.rest();
+    if (rest != null && rest.name().equals("$$")) {
+      others.add(Selector.match(Objects.requireNonNullElse(pattern.whole(), rest).match()));
+    } else if (rest != null) {
+      if (pattern.matches().isEmpty()) {
+        throw each.refuse("to rename by a pattern, declare the columns in the source.");
+      }
+      transformation.context().note(each, "a pattern that renames matches declared columns only.");
+    }
+  }
+
+  private void add(Node entry, String name, Field field) {
+    if (mapped.keySet().stream().noneMatch(name::equalsIgnoreCase)) {
+      mapped.put(name, field);
+    } else if (!statement.flag("skipDuplicateMapOutputs")
+        && !statement.flag("skipDuplicateMapInputs")) {
+      throw entry.refuse("two columns would be called \"" + name + "\".");
+    }
+  }
+
+  private Pipe steps() {
+    var copies = new ArrayList<Definition>();
+    var names = new LinkedHashMap<String, String>();
+    var taken = new ArrayList<>(input.columns());
+    var fields = new ArrayList<Field>();
+    mapped.forEach(
+        (name, field) -> {
+          String column = field.column();
+          if (names.containsKey(column)) {
+            column = NameMatch.free(name, taken);
+            taken.add(column);
+            copies.add(new Definition(column, field.value().text()));
+          }
+          names.put(column, name);
+          var streams = new ArrayList<>(List.of(statement.name()));
+          streams.addAll(field.streams());
+          fields.add(new Field(name, column, field.type(), streams, field.checked()));
+        });
+    var selectors = new ArrayList<>(Pipe.selectors(List.copyOf(names.keySet())));
+    selectors.addAll(others);
+    // A pattern of the plan would bring back the duplicates that were skipped.
+    List<String> skipped =
+        input.fields().stream()
+            .filter(
+                field ->
+                    !others.isEmpty()
+                        && !field.name().equals(field.column())
+                        && !names.containsKey(field.column()))
+            .map(Field::column)
+            .toList();
+    return input
+        .derive(copies)
+        .drop(skipped)
+        .then(new Select(selectors))
+        .with(fields, !others.isEmpty())
+        .rename(names);
+  }
+}

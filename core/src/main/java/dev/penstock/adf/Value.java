@@ -1,0 +1,114 @@
+package dev.penstock.adf;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.penstock.dsl.Expr;
+import dev.penstock.error.PlanException;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** An expression in the plan's language, with its type in Data Factory. */
+record Value(String text, DataType type, Binding binding) {
+  /** Translations repeat their arguments, so a short script could otherwise grow without bound. */
+  static final int MAX_LENGTH = 200_000;
+
+  private static final Pattern PLAIN_NAME =
+      Pattern.compile(
+          "(?i)(?!(?:null|true|false|not|case|when|distinct|interval|current_\\w+)$)[a-z_]\\w*");
+  private static final Pattern SLOT =
+      Pattern.compile("(\\(|, |when |then |else )?\\{(\\d+)}(?=(\\)|,| then| else| end| as )?)");
+
+  /** How tightly an expression holds together, from the loosest. */
+  enum Binding {
+    OR,
+    AND,
+    NOT,
+    COMPARISON,
+    CONCATENATION,
+    SUM,
+    PRODUCT,
+    ATOM
+  }
+
+  Value {
+    if (text.length() > MAX_LENGTH) {
+      throw new PlanException("this expression grows beyond " + MAX_LENGTH + " characters.");
+    }
+  }
+
+  static Value atom(String text, DataType type) {
+    return new Value(text, type, Binding.ATOM);
+  }
+
+  static Value text(String text) {
+    return atom(Expr.value(text).toString(), DataType.STRING);
+  }
+
+  static Value column(String name, DataType type) {
+    return atom(PLAIN_NAME.matcher(name).matches() ? name : Expr.col(name).toString(), type);
+  }
+
+  /** Fills the slots {@code {0}}, {@code {1}} and so on, with parentheses where they are needed. */
+  static Value fill(DataType type, String template, Value... arguments) {
+    String text =
+        SLOT.matcher(template)
+            .replaceAll(
+                slot -> {
+                  Value argument = arguments[Integer.parseInt(slot.group(2))];
+                  boolean enclosed = slot.group(1) != null && slot.group(3) != null;
+                  return Matcher.quoteReplacement(
+                      Objects.toString(slot.group(1), "")
+                          + (enclosed ? argument.text : argument.within(Binding.ATOM)));
+                });
+    return new Value(text, type, bindingOf(template));
+  }
+
+  static Value call(String function, DataType type, List<Value> arguments) {
+    return atom(function + "(" + list(arguments) + ")", type);
+  }
+
+  static String list(List<Value> values) {
+    return values.stream().map(Value::text).collect(joining(", "));
+  }
+
+  Value infix(String operator, Value right, DataType result, Binding level) {
+    boolean chains = binding == level && level != Binding.COMPARISON;
+    return new Value(
+        (chains ? text : beside(level)) + " " + operator + " " + right.beside(level),
+        result,
+        level);
+  }
+
+  Value and(Value other) {
+    return infix("and", other, DataType.BOOLEAN, Binding.AND);
+  }
+
+  Value typed(DataType other) {
+    return new Value(text, other, binding);
+  }
+
+  private String beside(Binding operator) {
+    boolean sumInText = operator == Binding.CONCATENATION && binding != Binding.ATOM;
+    return binding == operator || sumInText ? "(" + text + ")" : within(operator);
+  }
+
+  private String within(Binding least) {
+    return binding.compareTo(least) >= 0 ? text : "(" + text + ")";
+  }
+
+  private static Binding bindingOf(String template) {
+    var outside = new StringBuilder();
+    int depth = 0;
+    for (int i = 0; i < template.length(); i++) {
+      char c = template.charAt(i);
+      depth += c == '(' ? 1 : c == ')' ? -1 : 0;
+      outside.append(depth == 0 ? c : '_');
+    }
+    if (outside.indexOf(" ") < 0 || template.matches("case .* end")) {
+      return template.startsWith("-") ? Binding.SUM : Binding.ATOM;
+    }
+    return template.startsWith("not ") ? Binding.NOT : Binding.COMPARISON;
+  }
+}

@@ -1,0 +1,211 @@
+package dev.penstock.adf;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.penstock.Flow;
+import dev.penstock.error.PlanException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class AdfImportTest {
+  private static final String SOURCE =
+      "source(output(id as integer, name as string), allowSchemaDrift: false) ~> People\n";
+  private static final String SCRIPT =
+      SOURCE
+          + """
+          People filter(id > 1 && name != 'x') ~> Few
+          Few alterRow(upsertIf(true())) ~> Marked
+          Marked sink(allowSchemaDrift: true, insertable: true, deletable: false, upsertable: true,
+            keys: ['id'], password: 'hunter2', preCommands: [], umask: 0022) ~> Target
+          """;
+
+  @TempDir Path folder;
+
+  @Test
+  void writesAPlanWithNotesOnWhatItDoesNotCarry() {
+    assertThat(AdfImport.parse(SCRIPT).toYaml())
+        .isEqualTo(
+            """
+            # script:3: alterRow Marked: not carried: upsertIf. Every row passes on unmarked, those to delete too.
+            # script:4: sink Target: not carried: upsertable, keys, password. The nearest is: run --flow Target --into TABLE --mode upsert --keys id.
+            flows:
+              Target:
+                - from: People
+                - select: [id, name]
+                - cast: {columns: {id: integer, name: text}, on_error: mark}
+                - filter: id > 1 and name <> 'x'
+            steps:
+              - from: Target
+            """);
+  }
+
+  @Test
+  void readsScriptsExportsAndTemplatesAlike() throws IOException {
+    Flow expected = AdfImport.parse(SCRIPT).flow();
+    String lines =
+        resource("load", "MappingDataFlow", Map.of("scriptLines", SCRIPT.lines().toList()));
+    String whole =
+        resource(
+            "[concat(parameters('factoryName'), '/other')]",
+            "MappingDataFlow",
+            Map.of("script", SCRIPT));
+    Path template =
+        Files.writeString(
+            folder.resolve("arm.json"),
+            "{\"resources\": [" + lines + ", /* and */ " + whole + "]}");
+
+    assertThat(AdfImport.parse("\uFEFF" + SCRIPT.replace("\n", "\r\n")).flow()).isEqualTo(expected);
+    assertThat(AdfImport.parse(lines).flow()).isEqualTo(expected);
+    assertThat(AdfImport.read(template, "other").flow()).isEqualTo(expected);
+    assertThat(AdfImport.read(template, "load").notes().get(0))
+        .contains("arm.json, data flow \"load\", script line 3: alterRow");
+    assertThatThrownBy(() -> AdfImport.read(template))
+        .hasMessageEndingWith("Name one with --data-flow: load, other.");
+  }
+
+  @Test
+  void refusesOtherFiles() throws IOException {
+    Path latin = Files.write(folder.resolve("latin.txt"), new byte[] {(byte) 0xE9});
+    String wrangling = resource("w", "WranglingDataFlow", Map.of("script", "section Section1;"));
+
+    assertThatThrownBy(() -> AdfImport.read(latin)).hasMessageContaining("not UTF-8");
+    assertThatThrownBy(() -> AdfImport.read(folder.resolve("none")))
+        .hasMessageContaining("cannot read");
+    assertThatThrownBy(() -> AdfImport.parse(wrangling)).hasMessageContaining("Power Query");
+    assertThatThrownBy(() -> AdfImport.parse("{}")).hasMessageContaining("no data flow here");
+    assertThatThrownBy(() -> AdfImport.parse("{\n\"a\" 1}"))
+        .hasMessageStartingWith("script:2: not valid JSON");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " => ",
+      quoteCharacter = '§',
+      textBlock =
+          """
+          People foldDown(unroll(name)) ~> Flat => the transformation foldDown (Flat) cannot be imported.
+          People derive(h = sha2(256, name)) ~> X => the function sha2 cannot be imported.
+          People derive(h = ERROR_FUNCTION('')) ~> X => ERROR_FUNCTION stands for
+          People filter(name === 'a') ~> X => the operator === cannot be imported.
+          People filter(nme == 'a') ~> X => no column "nme". Did you mean "name"?
+          People filter(id == $n) ~> X => no parameter "n".
+          People filter(sum(id) > 1) ~> X => sum belongs directly in an aggregate
+          People derive(a = "{id}") ~> X => string interpolation
+          People derive(a = toString(id, '#,###')) ~> X => toString with a number format
+          People derive(a = toDate(name, 'YYYY')) ~> X => the time pattern 'YYYY' has YYYY
+          People derive(a = currentDate('PST')) ~> X => currentDate with 1 arguments
+          People derive(a = regexMatch(name, `a(?=b)`)) ~> X => engines do not agree
+          People sort(asc(id, true), stable: true) ~> X => the option stable of sort
+          People, People join(id == id) ~> X => "id" could be
+          Peple filter(true()) ~> X => no stream "Peple". Did you mean "People"?
+          X filter(true()) ~> X => the streams that X reads form a cycle.
+          People filter(true()) ~> people => each stream needs a name of its own
+          People filter(name == 'a) ~> X => this ' is never closed.
+          People filter(true()) => expected ~>, but the script ends.
+          """)
+  void refusesByNameAndLine(String statement, String message) {
+    assertThatThrownBy(() -> AdfImport.parse(SOURCE + statement))
+        .isInstanceOf(PlanException.class)
+        .hasMessageStartingWith("script:2: " + message);
+  }
+
+  @Test
+  void refusesWhatIsPastItsLimits() {
+    Map.of(
+            "(".repeat(100_000),
+            "nested at most",
+            "1" + " + 1".repeat(100_000),
+            "nested at most",
+            "greatest(id, ".repeat(40) + "1" + ")".repeat(40),
+            "grows beyond",
+            " ".repeat(1_000_000),
+            "at most 1000000 characters",
+            "1) ~> A" + " A filter(1) ~> B".repeat(500) + " B filter(1",
+            "at most 500 statements")
+        .forEach(
+            (expression, message) ->
+                assertThatThrownBy(
+                        () -> AdfImport.parse(SOURCE + "People filter(" + expression + ") ~> X"))
+                    .isInstanceOf(PlanException.class)
+                    .hasMessageContaining(message));
+    assertThatThrownBy(() -> AdfImport.parse("[".repeat(100_000)))
+        .hasMessageContaining("nesting depth");
+  }
+
+  @Test
+  void aDamagedScriptIsImportedOrRefusedWithItsLine() {
+    String script =
+        """
+        parameters{n as integer (1), l as string[] (['a'])}
+        source(output(id as integer, {a b} as decimal(9,2) '0.00', d as date 'd/M/yy', c as (x as string)[]), limit: 5) ~> A
+        source() ~> B
+        A derive(id = iif(in($l, 'a'), -id, :v), v := 1.5, each(match(type == 'date'), $$ + 'x' = addMonths($$, $n))) ~> C
+        C, B lookup(C@id == B@id && split(s, ',')[2] <=> 'a', pickup: 'first', asc(d, true)) ~> D
+        D split(isNull(d), disjoint: false) ~> E@(f, g)
+        E@f window(over(d), desc(d, false), startRowOffset: -1L, w = avg({a b})) ~> H
+        H, E@g union(byName: true) ~> I
+        I pivot(groupBy(d), pivotBy(w, [1, 2]), {} = countIf(w > 1), columnNaming: '$N$V') ~> J
+        J unpivot(output(k as string, v as long), ungroupBy(d)) ~> K
+        K keyGenerate(output(sk as long), startAt: 1L) ~> L
+        L cast(output(k as integer), errors: true) ~> M
+        M aggregate(groupBy(k), each(match(true()), $$ = first($$))) ~> N
+        N sink(mapColumn(z = k, each(match(position > 1))), keys: ['k']) ~> O
+        """;
+    List<String> tokens =
+        Pattern.compile("\\w+|'[^']*'|~>|(?s).")
+            .matcher(script)
+            .results()
+            .map(MatchResult::group)
+            .toList();
+    var random = new Random(6);
+    int imported = 0;
+    for (int i = 0; i < 4000; i++) {
+      var damaged = new ArrayList<>(tokens);
+      for (int edits = random.nextInt(3); edits >= 0; edits--) {
+        int at = random.nextInt(damaged.size());
+        String other = tokens.get(random.nextInt(tokens.size()));
+        switch (random.nextInt(4)) {
+          case 0 ->
+              damaged.subList(at, Math.min(damaged.size(), at + 1 + random.nextInt(4))).clear();
+          case 1 -> damaged.add(at, other);
+          case 2 -> damaged.add(at, Character.toString(random.nextInt(0x250)));
+          default -> damaged.set(at, other);
+        }
+      }
+      imported += isImported(String.join("", damaged)) ? 1 : 0;
+    }
+    assertThat(imported).isBetween(100, 2000);
+  }
+
+  private static boolean isImported(String script) {
+    AdfImport result;
+    try {
+      result = AdfImport.parse(script);
+    } catch (PlanException e) {
+      assertThat(e.getMessage()).as("%s", script).matches("(?s)script:\\d+: .*");
+      return false;
+    }
+    assertThat(Flow.parse(result.toYaml())).as("%s", script).isEqualTo(result.flow());
+    return true;
+  }
+
+  private static String resource(String name, String type, Map<String, Object> body)
+      throws IOException {
+    return new JsonMapper()
+        .writeValueAsString(
+            Map.of("name", name, "properties", Map.of("type", type, "typeProperties", body)));
+  }
+}

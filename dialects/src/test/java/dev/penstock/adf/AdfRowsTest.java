@@ -1,0 +1,101 @@
+package dev.penstock.adf;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.penstock.Flow;
+import dev.penstock.Penstock;
+import dev.penstock.Results;
+import dev.penstock.testdata.TestDatabase;
+import dev.penstock.testdata.TestEngine;
+import dev.penstock.type.Values;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+
+/** Imports data flows and checks their rows on each engine. */
+class AdfRowsTest {
+  private static final String TABLES =
+      """
+      create table orders(id int, customer int, amount varchar(9), placed varchar(12), note varchar(9));
+      insert into orders values (1, 10, '5.7', '1/31/2024', 'a'), (2, 10, 'n/a', '02/29/2024', null), (3, 20, '8', 'soon', 'c'), (4, 99, '8', null, null);
+      create table people(id int, name varchar(9), since int);
+      insert into people values (10, 'Ann', 1), (10, 'Anne', 2), (20, 'bo', null), (30, 'Cy', 3);
+      create table one(n int, s varchar(20), d date, t timestamp, x double precision, absent varchar(5));
+      insert into one values (7, ' a,b ', date '2024-02-29', timestamp '2024-03-31 01:30:45.25', 2, null);
+      """;
+  private static final String SOURCES =
+      """
+      parameters{least as integer (2), names as string[] (['Ann', 'Cy'])}
+      source(output(id as integer, customer as integer, amount as string, placed as date 'MM/dd/yyyy'),
+        allowSchemaDrift: true) ~> Orders
+      source(output(id as integer, name as string, since as short), allowSchemaDrift: false) ~> People
+      source(output(n as integer, s as string, d as date, t as timestamp, x as double, absent as string)) ~> One
+      """;
+  private static final List<AutoCloseable> OPEN = new ArrayList<>();
+
+  @AfterAll
+  static void close() throws Exception {
+    for (AutoCloseable each : OPEN) {
+      each.close();
+    }
+  }
+
+  @TestFactory
+  Stream<DynamicTest> importedPlansGiveDataFactorysRows() throws IOException {
+    List<String> flows = List.of(read("flows.txt").split("\n\n"));
+    List<String> expressions = read("expressions.txt").lines().toList();
+    return TestEngine.available().stream()
+        .flatMap(
+            engine -> {
+              TestDatabase database = engine.create().execute(TABLES);
+              Penstock db = Penstock.open(database.url());
+              OPEN.addAll(List.of(db, database));
+              return Stream.concat(
+                  flows.stream()
+                      .map(
+                          flow ->
+                              dynamicTest(
+                                  engine + " " + flow.lines().findFirst().orElseThrow(),
+                                  () -> checkFlow(db, flow))),
+                  expressions.stream()
+                      .map(
+                          line ->
+                              dynamicTest(engine + " " + line, () -> checkExpression(db, line))));
+            });
+  }
+
+  private static void checkFlow(Penstock db, String test) {
+    String[] parts = test.split("\n--- rows( in order)?\n");
+    Flow flow = imported(parts[0].startsWith("// undeclared") ? parts[0] : SOURCES + parts[0]);
+    assertThat(
+            Results.difference(
+                db.prepare(flow), parts[1].strip() + "\n", test.contains("rows in order")))
+        .as("%s", flow)
+        .isEmpty();
+  }
+
+  private static void checkExpression(Penstock db, String line) {
+    String[] parts = line.split(" => ");
+    Flow flow = imported(SOURCES + "One derive(v = " + parts[0] + ") ~> Out").select("v");
+    assertThat(Values.quote(db.prepare(flow).one().get(0))).as("%s", flow).isEqualTo(parts[1]);
+  }
+
+  /** Goes through the text of the plan, as a user of the command does. */
+  private static Flow imported(String script) {
+    return Flow.parse(AdfImport.parse(script).toYaml());
+  }
+
+  private static String read(String name) throws IOException {
+    try (InputStream in = requireNonNull(AdfRowsTest.class.getResourceAsStream(name))) {
+      return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+    }
+  }
+}
