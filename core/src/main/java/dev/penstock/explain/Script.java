@@ -57,8 +57,9 @@ public final class Script {
     if (step instanceof Setup.Verify verify) {
       add(
           verify.check().place()
-              + ": a row here fails the check that "
-              + verify.check().description(),
+              + " checks that "
+              + verify.check().description()
+              + ", so this must give no row",
           List.of(verify.query().statement().part()));
     } else if (step instanceof Setup.Stage stage) {
       add(

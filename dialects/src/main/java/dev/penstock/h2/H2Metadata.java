@@ -126,7 +126,11 @@ final class H2Metadata implements Metadata {
             switch (name) {
               case "TINYINT", "SMALLINT", "INTEGER" -> Set.of(Trait.NARROW);
               case "BIGINT" -> Set.of(Trait.WIDE);
-              case "CHARACTER" -> Set.of(Trait.CONVERTED, Trait.PADDED);
+              // Where H2 ignores case, it counts the padding when it compares.
+              case "CHARACTER" ->
+                  settings.looseText()
+                      ? Set.of(Trait.CONVERTED, Trait.PADDED, Trait.OPAQUE)
+                      : Set.of(Trait.CONVERTED, Trait.PADDED);
               case "REAL", "VARCHAR_IGNORECASE", "CHARACTER LARGE OBJECT" ->
                   Set.of(Trait.CONVERTED);
               case "CHARACTER VARYING" ->
