@@ -1,22 +1,23 @@
 package dev.penstock.match;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
+import java.util.Arrays;
 
-/** The right rows found for one left key: all of them, or the nearest few. */
+/** The right rows found for one left key: all of them, or the nearest few in order. */
 final class Hits {
-  /** A right row. The nearer comes first, then the one that was read first. */
-  record Hit(Rows right, double distance) implements Comparable<Hit> {
-    @Override
-    public int compareTo(Hit other) {
-      int order = Double.compare(Rounding.steps(distance), Rounding.steps(other.distance));
-      return order != 0 ? order : Long.compare(right.position, other.right.position);
+  private static final Hit[] NONE = {};
+
+  /** A right row and its distance. */
+  record Hit(Rows right, double distance) {
+    /** The nearer comes first, then the one that was read first. */
+    boolean isBefore(Hit other) {
+      long farther = Rounding.steps(distance) - Rounding.steps(other.distance);
+      return farther != 0 ? farther < 0 : right.position < other.right.position;
     }
   }
 
   final Rows left;
-  final List<Hit> found = new ArrayList<>(0);
+  private Hit[] found = NONE;
+  private int size;
 
   Hits(Rows left) {
     this.left = left;
@@ -26,24 +27,29 @@ final class Hits {
   void add(Rows chain, double distance, int limit) {
     for (Rows row = chain; row != null; row = row.next) {
       Hit hit = new Hit(row, distance);
-      if (limit == PairFinder.ALL) {
-        found.add(hit);
-        continue;
-      }
-      int place = -Collections.binarySearch(found, hit) - 1;
-      if (place == limit) {
+      if (size == limit && !hit.isBefore(found[size - 1])) {
         return;
       }
-      if (found.size() == limit) {
-        found.remove(limit - 1);
+      if (size < limit && ++size > found.length) {
+        found = Arrays.copyOf(found, Math.min(limit, 2 * size));
       }
-      found.add(place, hit);
+      int place = size - 1;
+      for (; limit != PairFinder.ALL && place > 0 && hit.isBefore(found[place - 1]); place--) {
+        found[place] = found[place - 1];
+      }
+      found[place] = hit;
     }
   }
 
+  int size() {
+    return size;
+  }
+
+  Hit get(int index) {
+    return found[index];
+  }
+
   double reach(int limit) {
-    return found.size() < limit
-        ? Double.POSITIVE_INFINITY
-        : found.get(limit - 1).distance + 2 / Rounding.STEPS;
+    return size < limit ? Double.POSITIVE_INFINITY : found[size - 1].distance + 2 / Rounding.STEPS;
   }
 }

@@ -36,7 +36,8 @@ public final class PairFinder<K> {
 
   /** The keys that share the values of the exact keys. */
   private static final class Group<K> {
-    final Map<K, Hits> left = new LinkedHashMap<>();
+    final List<Hits> left = new ArrayList<>();
+    final Map<K, Hits> leftByKey = new HashMap<>();
     Map<K, Rows> right = new LinkedHashMap<>();
   }
 
@@ -45,7 +46,7 @@ public final class PairFinder<K> {
   private final int nearest;
   private final long budget;
   private final Runnable checkpoint;
-  private final Map<List<Object>, Group<K>> groups = new HashMap<>();
+  private final Map<Object, Group<K>> groups = new HashMap<>();
   private final List<Hits> results = new ArrayList<>();
   private long position;
   private long held;
@@ -73,20 +74,18 @@ public final class PairFinder<K> {
 
   /** Adds a left row, and keeps the array. */
   public void addLeft(@Nullable Object[] row) {
-    Rows rows = new Rows(row, 0);
-    Hits hits = new Hits(rows);
-    Hits earlier =
-        hasNullKey(row)
-            ? null
-            : groups
-                .computeIfAbsent(exactValues(row), values -> new Group<>())
-                .left
-                .putIfAbsent(search.key(row, exactKeys), hits);
-    if (earlier == null) {
-      results.add(hits);
-    } else {
-      earlier.left.append(rows, ALL);
+    Hits hits = new Hits(new Rows(row, 0));
+    if (!hasNullKey(row)) {
+      Group<K> group = groups.computeIfAbsent(exactValues(row), values -> new Group<>());
+      Hits earlier =
+          search.isCostly() ? group.leftByKey.putIfAbsent(search.key(row, exactKeys), hits) : null;
+      if (earlier != null) {
+        earlier.left.append(hits.left, ALL);
+        return;
+      }
+      group.left.add(hits);
     }
+    results.add(hits);
   }
 
   /** Adds a right row, and keeps the array. */
@@ -120,11 +119,11 @@ public final class PairFinder<K> {
 
   private static void emit(Hits hits, PairSink sink) {
     for (Rows left = hits.left; left != null; left = left.next) {
-      if (hits.found.isEmpty()) {
+      if (hits.size() == 0) {
         sink.accept(left.values, null, 0);
       }
-      for (int i = 0; i < hits.found.size(); i++) {
-        Hits.Hit hit = hits.found.get(i);
+      for (int i = 0; i < hits.size(); i++) {
+        Hits.Hit hit = hits.get(i);
         sink.accept(left.values, hit.right().values, hit.distance());
       }
     }
@@ -139,7 +138,10 @@ public final class PairFinder<K> {
     return false;
   }
 
-  private List<Object> exactValues(@Nullable Object[] row) {
+  private Object exactValues(@Nullable Object[] row) {
+    if (exactKeys < 2) {
+      return exactKeys == 0 ? "" : comparable(requireNonNull(row[0]));
+    }
     List<Object> values = new ArrayList<>(exactKeys);
     for (int i = 0; i < exactKeys; i++) {
       values.add(comparable(requireNonNull(row[i])));
@@ -167,7 +169,7 @@ public final class PairFinder<K> {
   }
 
   private void match(Group<K> group) {
-    List<Map.Entry<K, Hits>> left = new ArrayList<>(group.left.entrySet());
+    List<Hits> left = group.left;
     List<Rows> right = new ArrayList<>(group.right.values());
     List<K> rightKeys = new ArrayList<>(group.right.keySet());
     group.right = new LinkedHashMap<>();
@@ -188,13 +190,13 @@ public final class PairFinder<K> {
       this.right = right;
     }
 
-    void run(Search.Probe<K> probe, List<Map.Entry<K, Hits>> keys) {
+    void run(Search.Probe<K> probe, List<Hits> keys) {
       for (int i = 0; i < keys.size(); i++) {
         if (i % PROBES_PER_CHECKPOINT == 0) {
           checkpoint.run();
         }
-        hits = keys.get(i).getValue();
-        probe.find(keys.get(i).getKey(), this);
+        hits = keys.get(i);
+        probe.find(search.key(hits.left.values, exactKeys), this);
       }
     }
 

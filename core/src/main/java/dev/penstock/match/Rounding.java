@@ -8,8 +8,8 @@ public final class Rounding {
   private Rounding() {}
 
   /** The distance as a whole number of steps. */
-  public static double steps(double distance) {
-    return Math.floor(distance * STEPS + 0.5);
+  public static long steps(double distance) {
+    return (long) (distance * STEPS + 0.5);
   }
 
   /** The distance to twelve places. */

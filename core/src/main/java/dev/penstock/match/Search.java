@@ -15,6 +15,11 @@ public interface Search<K> {
   /** The key whose values, none of them null, start at {@code row[from]}. */
   K key(@Nullable Object[] row, int from);
 
+  /**
+   * Whether a probe costs so much more than a hash look-up that equal left keys should share one.
+   */
+  boolean isCostly();
+
   /** Roughly how many bytes a right key takes once it is indexed. */
   long weight(K key);
 

@@ -182,7 +182,8 @@ final class GeoJoinStep implements Nearness {
         : Nodes.filter(
             pairs,
             KeyTrees.atMost(
-                KeyTrees.steps(KeyTrees.last(pairs)), Rex.constant(Rounding.steps(within))));
+                KeyTrees.steps(KeyTrees.last(pairs)),
+                Rex.constant((double) Rounding.steps(within))));
   }
 
   @Override

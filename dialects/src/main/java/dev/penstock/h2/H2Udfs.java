@@ -149,13 +149,16 @@ public final class H2Udfs {
   private static @Nullable Object[] row(ResultSet result, ResultInterface values, int keys)
       throws SQLException {
     @Nullable Object[] row = new Object[keys + 1];
+    Value[] own = values.currentRow();
     for (int i = 0; i < keys; i++) {
       row[i] =
-          values.currentRow()[i].getValueType() == Value.CLOB
-              ? result.getString(i + 1)
-              : result.getObject(i + 1);
+          switch (own[i].getValueType()) {
+            case Value.DOUBLE -> own[i].getDouble();
+            case Value.VARCHAR, Value.CLOB -> own[i].getString();
+            default -> result.getObject(i + 1);
+          };
     }
-    Value[] own = values.currentRow();
+
     row[keys] =
         own.length == values.getVisibleColumnCount()
             ? own

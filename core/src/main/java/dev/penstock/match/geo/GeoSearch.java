@@ -25,6 +25,11 @@ public record GeoSearch(double within) implements Search<Point> {
   }
 
   @Override
+  public boolean isCostly() {
+    return false;
+  }
+
+  @Override
   public long weight(Point key) {
     return 140;
   }

@@ -39,6 +39,11 @@ public record TextSearch(
   }
 
   @Override
+  public boolean isCostly() {
+    return true;
+  }
+
+  @Override
   public long weight(List<String> key) {
     long bytes = 0;
     for (int i = 0; i < key.size(); i++) {
