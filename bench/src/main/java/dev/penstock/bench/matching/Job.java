@@ -1,0 +1,110 @@
+package dev.penstock.bench.matching;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** One join over two files, as Penstock's command runs it in a new JVM. */
+record Job(String name, String plan) {
+  private static final Pattern EXECUTE = Pattern.compile("execute_ms=(\\d+)");
+
+  /** An answer to compare, and how long it took. */
+  record Result(double answer, double seconds) {}
+
+  /** A file and the columns of its key. */
+  record Side(Path file, List<String> columns) {
+    static Side of(Path folder, String file, String... columns) {
+      return new Side(folder.resolve(file).toAbsolutePath(), List.of(columns));
+    }
+
+    List<List<String>> read() throws IOException {
+      return Samples.read(file, columns.toArray(String[]::new));
+    }
+  }
+
+  /** Counts the pairs within a distance. */
+  static Job fuzzy(Side left, Side right, String metric, int distance) {
+    return new Job(
+        metric,
+        """
+        steps:
+          - from: {csv: "%s"}
+          - fuzzy_join: {with: {csv: "%s"}, how: inner, keys: {%s: %s}, metric: %s, max_distance: %d, match: all, ROUTE prefix: r_}
+          - aggregate: {compute: {pairs: count(*)}}
+        """
+            .formatted(
+                left.file(),
+                right.file(),
+                left.columns().get(0),
+                right.columns().get(0),
+                metric,
+                distance));
+  }
+
+  /** Sums the kilometres to the nearest. */
+  static Job nearest(Side left, Side right) {
+    return new Job(
+        "nearest",
+        """
+        steps:
+          - from: {csv: "%s"}
+          - geo_join: {with: {csv: "%s"}, left: %s, right: %s, distance: km, ROUTE prefix: r_}
+          - aggregate: {compute: {km: sum(km)}}
+        """
+            .formatted(left.file(), right.file(), left.columns(), right.columns()));
+  }
+
+  /** Returns the URL of a Postgres database to measure on, if one is given. */
+  static Optional<String> postgres() {
+    return Optional.ofNullable(System.getenv("PENSTOCK_BENCH_POSTGRES"));
+  }
+
+  /** Returns the median of some runs with a 2 GB heap, on {@code h2} or by a route on Postgres. */
+  Result run(String where, int runs) throws IOException, InterruptedException {
+    Path file = Files.createTempFile("job", ".yaml");
+    try {
+      Files.writeString(
+          file, plan.replace("ROUTE", where.equals("h2") ? "" : "route: " + where + ","));
+      var command =
+          new ProcessBuilder("./penstock", "run", file.toString(), "--timing", "--format", "csv");
+      command.environment().merge("JAVA_OPTS", "-Xmx2g", (given, heap) -> given + " " + heap);
+      command
+          .environment()
+          .compute(
+              "PENSTOCK_URL", (key, old) -> where.equals("h2") ? null : postgres().orElseThrow());
+      var results = new ArrayList<Result>();
+      while (results.size() < runs) {
+        String output = output(command);
+        results.add(
+            new Result(
+                Double.parseDouble(
+                    output
+                        .lines()
+                        .filter(line -> line.matches("[0-9.Ee+]+"))
+                        .findFirst()
+                        .orElseThrow()),
+                Long.parseLong(EXECUTE.matcher(output).results().findFirst().orElseThrow().group(1))
+                    / 1000.0));
+      }
+      results.sort(Comparator.comparingDouble(Result::seconds));
+      return results.get(runs / 2);
+    } finally {
+      Files.delete(file);
+    }
+  }
+
+  static String output(ProcessBuilder command) throws IOException, InterruptedException {
+    Process process = command.redirectErrorStream(true).start();
+    String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    if (process.waitFor() != 0) {
+      throw new IOException(output);
+    }
+    return output;
+  }
+}
