@@ -23,7 +23,7 @@ import org.jooq.impl.DSL;
 public record ReachSql(
     Dialect dialect, List<Column> exact, List<Type> stored, double within, int nearest) {
   /** Half the side of each box, in degrees. */
-  private static final double[] BOXES = {0.003, 0.04, 0.4, 4};
+  private static final double[] BOXES = {0.004, 0.025, 0.15, 1, 6};
 
   /**
    * Returns the left columns and {@code reach}. The left point is in {@code a1} and {@code a2}, and
@@ -64,7 +64,7 @@ public record ReachSql(
     Sql most = dialect.literal(within, Type.DOUBLE);
     reaches.add(most);
     return Parts.text(
-        "select l.*, least({0}, coalesce(\n{1})) as {2}\nfrom {3} as l",
+        "select l.*, least({0}, coalesce(\n{1})) as {2}\nfrom {3} as l offset 0 rows",
         most.part(), Sql.list(",\n", reaches).part(), DSL.name("reach"), left.part());
   }
 

@@ -94,6 +94,15 @@ public final class LiveCatalog implements Catalog {
   }
 
   @Override
+  public List<String> checks(Table table) {
+    try {
+      return metadata.checks(connection.get(), table);
+    } catch (SQLException e) {
+      throw new Driver.Failure(e);
+    }
+  }
+
+  @Override
   public List<String> names() {
     try {
       return metadata.all(connection.get()).stream()

@@ -47,6 +47,13 @@ public interface Metadata {
   long rows(Connection connection, Listed table) throws SQLException;
 
   /**
+   * Returns the conditions of a table's CHECK constraints, if they are known to hold for every row.
+   */
+  default List<String> checks(Connection connection, Table table) throws SQLException {
+    return List.of();
+  }
+
+  /**
    * Returns the other tables whose rows a foreign key deletes or changes when this one's are
    * deleted.
    */

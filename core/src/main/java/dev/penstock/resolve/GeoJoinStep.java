@@ -32,10 +32,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
 
-/**
- * The geo join: its coordinates, their range and their distances in SQL. Distances are in radians
- * until shown.
- */
+/** The geo join: its distances in SQL. Distances are in radians until shown. */
 final class GeoJoinStep implements Nearness {
   private final Context context;
   private final double radius;
@@ -68,8 +65,8 @@ final class GeoJoinStep implements Nearness {
       throw new PlanException("nearest counts matches, so it cannot be " + step.nearest() + ".");
     }
     var sides = new Sides(left, context.read(step.with()), context);
-    List<RexNode> from = coordinates(left, step.left(), "left", context);
-    List<RexNode> to = coordinates(sides.right(), step.right(), "right", context);
+    List<RexNode> from = Coordinates.checked(left, step.left(), "left", context);
+    List<RexNode> to = Coordinates.checked(sides.right(), step.right(), "right", context);
     var geo = new GeoJoinStep(step, to, context);
     int nearest =
         step.nearest() != null ? step.nearest() : step.within() == null ? 1 : PairFinder.ALL;
@@ -84,59 +81,6 @@ final class GeoJoinStep implements Nearness {
             step.output());
     return new MatchingJoin(options, sides, geo.doubles(from), geo.doubles(to), geo, context)
         .join();
-  }
-
-  /** Returns a side's latitude and longitude, and has the run fail on any that is out of range. */
-  private static List<RexNode> coordinates(
-      Relation side, GeoJoin.Point point, String which, Context context) {
-    List<String> names = List.of(point.latitude(), point.longitude());
-    var values = new ArrayList<RexNode>();
-    var tests = new ArrayList<RexNode>();
-    for (String name : names) {
-      RexNode value = side.columns().get(Sides.position(side, name, which)).value();
-      if (!Rex.type(value).isNumber()) {
-        throw new PlanException(
-                "a coordinate is a number, but the "
-                    + which
-                    + " column \""
-                    + name
-                    + "\" is "
-                    + Rex.type(value)
-                    + ". Convert it with a cast step, or read it with point_lat and point_lon.")
-            .about(name, 0);
-      }
-      int most = values.isEmpty() ? 90 : 180;
-      values.add(value);
-      tests.add(context.semantics().formula("v < -" + most, Map.of("v", value)));
-      tests.add(context.semantics().formula("v > " + most, Map.of("v", value)));
-    }
-    // Not every engine answers an OR from indexes.
-    boolean indexed = values.stream().allMatch(value -> SideFacts.isIndexed(side.node(), value));
-    RelNode offending =
-        Nodes.union(
-            (indexed ? tests : List.of(Rex.or(tests)))
-                .stream()
-                    .map(test -> Nodes.project(Nodes.filter(side.node(), test), values, names))
-                    .toList());
-    context.check(
-        "the " + which + " coordinates are in range",
-        offending,
-        row -> {
-          int at =
-              row[0] instanceof Number latitude && !(Math.abs(latitude.doubleValue()) <= 90)
-                  ? 0
-                  : 1;
-          return "the "
-              + which
-              + " column \""
-              + names.get(at)
-              + "\" holds "
-              + Values.quote(row[at])
-              + (at == 0
-                  ? ", but a latitude is from -90 to 90. Are latitude and longitude swapped?"
-                  : ", but a longitude is from -180 to 180.");
-        });
-    return values;
   }
 
   private List<RexNode> doubles(List<RexNode> values) {
@@ -279,17 +223,14 @@ final class GeoJoinStep implements Nearness {
     List<Type> types = stored.stream().map(Rex::type).toList();
     var sql =
         new ReachSql(dialect, columns.subList(0, exact), types, Math.min(within, Math.PI), nearest);
-    return Nodes.share(
-        "reaches",
-        Scan.of(
-            left.getCluster(),
-            new Input.Written(
-                "reach",
-                columns,
-                List.of(left, points),
-                false,
-                printing -> sql.query(printing.subquery(0), printing.subquery(1)))),
-        Input.Shared.Keep.FENCED);
+    return Scan.of(
+        left.getCluster(),
+        new Input.Written(
+            "reaches",
+            columns,
+            List.of(left, points),
+            false,
+            printing -> sql.query(printing.subquery(0), printing.subquery(1))));
   }
 
   @Override

@@ -110,25 +110,36 @@ final class SideFacts {
     return !computes && node.getInputs().stream().allMatch(SideFacts::onlyPicks);
   }
 
-  /** Returns whether a field is a table's column that starts an index. */
-  static boolean isIndexed(RelNode node, RexNode value) {
+  /** A column of a table. */
+  record Origin(Table table, int column) {}
+
+  /** Returns the table's column that a field is, unchanged. */
+  static Optional<Origin> origin(RelNode node, RexNode value) {
     if (!(value instanceof RexInputRef field)) {
-      return false;
+      return Optional.empty();
     }
     RelNode inner = inner(node);
     if (node instanceof Scan scan) {
       int column = scan.columns().get(field.getIndex());
-      return inner != null
-          ? isIndexed(inner, Rex.field(inner, column))
-          : scan.input() instanceof Input.Stored stored
-              && stored.table().indexStartingWith(column).isPresent();
+      if (scan.input() instanceof Input.Stored stored && stored.query().isEmpty()) {
+        return Optional.of(new Origin(stored.table(), column));
+      }
+      return inner == null ? Optional.empty() : origin(inner, Rex.field(inner, column));
     }
-    return inner != null
-        && isIndexed(
+    return inner == null
+        ? Optional.empty()
+        : origin(
             inner,
             node instanceof LogicalProject project
                 ? project.getProjects().get(field.getIndex())
                 : value);
+  }
+
+  /** Returns whether a field is a table's column that starts an index. */
+  static boolean isIndexed(RelNode node, RexNode value) {
+    return origin(node, value)
+        .flatMap(origin -> origin.table().indexStartingWith(origin.column()))
+        .isPresent();
   }
 
   private static Optional<RelNode> scanWithRowId(Scan scan, Syntax syntax) {

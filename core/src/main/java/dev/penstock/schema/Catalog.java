@@ -13,4 +13,9 @@ public interface Catalog {
 
   /** Returns the columns of a query in the database's own SQL, without running it. */
   List<TableColumn> describe(String sql);
+
+  /** Returns the conditions that the database holds every row of a table to, in its own SQL. */
+  default List<String> checks(Table table) {
+    return List.of();
+  }
 }

@@ -191,4 +191,17 @@ final class H2Metadata implements Metadata {
             table.schema())
         .get(0);
   }
+
+  @Override
+  public List<String> checks(Connection connection, Table table) throws SQLException {
+    List<String> name = table.sqlName();
+    return Metadata.query(
+        connection,
+        "select check_clause from information_schema.table_constraints join"
+            + " information_schema.check_constraints using (constraint_schema, constraint_name)"
+            + OF_TABLE,
+        row -> row.getString(1),
+        name.get(name.size() - 1),
+        name.size() > 1 ? name.get(0) : connection.getSchema());
+  }
 }

@@ -199,7 +199,7 @@ final class PostgresDistances {
                 b,
                 bound)
             .ranked(Precedence.ATOM);
-    String tooLong = "length({0}) > 255 or length({1}) > 255";
+    String tooLong = "octet_length({0}) > 255 or octet_length({1}) > 255";
     return metric.swaps()
         ? Sql.of(
             Type.DOUBLE,

@@ -1,5 +1,7 @@
 package dev.penstock.postgres;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.penstock.dialect.Metadata;
 import dev.penstock.schema.Table;
 import dev.penstock.schema.TableColumn;
@@ -198,5 +200,22 @@ final class PostgresMetadata implements Metadata {
         CASCADES,
         row -> row.getString(1),
         DSL.using(SQLDialect.POSTGRES).render(DSL.name(table.sqlName())));
+  }
+
+  /**
+   * A foreign table's constraints are only promises, and one that is not inherited spares the
+   * children.
+   */
+  @Override
+  public List<String> checks(Connection connection, Table table) throws SQLException {
+    return Metadata.query(
+        connection,
+        "select pg_get_expr(conbin, conrelid) from pg_constraint join pg_class c on c.oid ="
+            + " conrelid where contype = 'c' and convalidated and not connoinherit and relkind <>"
+            + " 'f' and conrelid = to_regclass(?)",
+        row -> row.getString(1),
+        table.sqlName().stream()
+            .map(part -> '"' + part.replace("\"", "\"\"") + '"')
+            .collect(joining(".")));
   }
 }
