@@ -25,14 +25,14 @@ public final class CubeSql {
       ), right_points as ${materialized}(
         select ${right}, ${right vector}
         from {1} as r
-      ),\s\
+      ),
       """;
 
   private static final String FIXED_REACH =
       """
       reaches as ${materialized}(
         select ${left}, x, y, z, cast(${within} as double precision) as reach from left_points
-      ),\s\
+      ),
       """;
 
   private static final String CURVE_REACH =
@@ -63,7 +63,7 @@ public final class CubeSql {
           ${to next box}), 4))) as reach
         from curve as l left join neighbours as r on r.place = greatest(l.place, ${nearest})${same group}
         where is_right < 1
-      ),\s\
+      ),
       """;
 
   /** Far cubes may share a number, which only adds candidates; neighbours and levels never do. */

@@ -23,7 +23,6 @@ import dev.penstock.tree.Nodes;
 import dev.penstock.tree.Rex;
 import dev.penstock.type.Column;
 import dev.penstock.type.Type;
-import dev.penstock.type.Values;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -51,7 +50,8 @@ final class FuzzyJoinStep implements Nearness {
   private FuzzyJoinStep(FuzzyJoin step, List<FuzzyJoin.FuzzyKey> keys, Context context) {
     this.context = context;
     this.metric = TextMetric.valueOf(step.metric().name());
-    this.limits = keys.stream().map(this::limit).toList();
+    this.limits =
+        keys.stream().map(key -> new MaxDistance(key.maxDistance(), key.percent())).toList();
     this.steps = step.normalize().stream().sorted().toList();
     var languages = List.of(Language.values());
     this.language =
@@ -64,9 +64,7 @@ final class FuzzyJoinStep implements Nearness {
   }
 
   static Relation apply(FuzzyJoin step, Relation left, Context context) {
-    if (step.keys().isEmpty()) {
-      throw new PlanException("a fuzzy join needs at least one key.");
-    }
+
     var sides = new Sides(left, context.read(step.with()), context);
 
     // SQL indexes the first key, and the one with the least limit is likely to have the fewest
@@ -108,23 +106,6 @@ final class FuzzyJoinStep implements Nearness {
           .about(name, 0);
     }
     return value;
-  }
-
-  private MaxDistance limit(FuzzyJoin.FuzzyKey key) {
-    if (!(key.maxDistance() >= 0) || Double.isInfinite(key.maxDistance())) {
-      throw new PlanException(
-          "max_distance is a number that is not negative, not "
-              + Values.format(key.maxDistance())
-              + ".");
-    } else if (key.percent() && !metric.countsEdits()) {
-      throw new PlanException(
-          "a percentage counts edits, and "
-              + MatchFunctions.nameOf(metric)
-              + " gives a distance from 0 to 1. Write max_distance: "
-              + Values.format(key.maxDistance() / 100)
-              + ".");
-    }
-    return new MaxDistance(key.maxDistance(), key.percent());
   }
 
   @Override

@@ -6,7 +6,6 @@ import dev.penstock.candidates.CubeSql;
 import dev.penstock.candidates.ReachSql;
 import dev.penstock.dialect.Dialect;
 import dev.penstock.dialect.MatchSyntax;
-import dev.penstock.error.PlanException;
 import dev.penstock.expression.Scope;
 import dev.penstock.function.MatchFunctions;
 import dev.penstock.match.PairFinder;
@@ -22,7 +21,6 @@ import dev.penstock.tree.Rex;
 import dev.penstock.tree.Scan;
 import dev.penstock.type.Column;
 import dev.penstock.type.Type;
-import dev.penstock.type.Values;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -58,12 +56,7 @@ final class GeoJoinStep implements Nearness {
   }
 
   static Relation apply(GeoJoin step, Relation left, Context context) {
-    if (step.within() != null && !(step.within() >= 0)) {
-      throw new PlanException(
-          "within is a distance, so it cannot be " + Values.format(step.within()) + ".");
-    } else if (step.nearest() != null && step.nearest() < 1) {
-      throw new PlanException("nearest counts matches, so it cannot be " + step.nearest() + ".");
-    }
+
     var sides = new Sides(left, context.read(step.with()), context);
     List<RexNode> from = Coordinates.checked(left, step.left(), "left", context);
     List<RexNode> to = Coordinates.checked(sides.right(), step.right(), "right", context);

@@ -79,9 +79,7 @@ final class MatchingJoin {
       List<RexNode> right,
       Nearness nearness,
       Context context) {
-    if (options.how() == How.CROSS) {
-      throw new PlanException("a cross join has no keys to match. Use a join step.");
-    }
+
     this.options = options;
     this.context = context;
     this.dialect = context.environment().dialect();

@@ -20,7 +20,7 @@ public record DeclaredRange(double low, double high) {
       Pattern.compile(
           "(?i)::(?:double precision|numeric)|(?<=')::integer|\\bcast(?=\\("
               + NUMBER
-              + " as )|(?<=[0-9]) as (?:double precision|decfloat)");
+              + " as )|(?<=[0-9]) as (?:double precision|decfloat|numeric(?:\\([0-9, ]+\\))?)");
 
   private static final Pattern BETWEEN =
       Pattern.compile("(?i)(" + NAME + ") between (" + NUMBER + ") and ");

@@ -1,7 +1,5 @@
 package dev.penstock.postgres;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.penstock.dialect.Metadata;
 import dev.penstock.schema.Table;
 import dev.penstock.schema.TableColumn;
@@ -214,8 +212,6 @@ final class PostgresMetadata implements Metadata {
             + " conrelid where contype = 'c' and convalidated and not connoinherit and relkind <>"
             + " 'f' and conrelid = to_regclass(?)",
         row -> row.getString(1),
-        table.sqlName().stream()
-            .map(part -> '"' + part.replace("\"", "\"\"") + '"')
-            .collect(joining(".")));
+        DSL.using(SQLDialect.POSTGRES).render(DSL.name(table.sqlName())));
   }
 }

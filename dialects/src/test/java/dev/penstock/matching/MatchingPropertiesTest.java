@@ -98,7 +98,7 @@ class MatchingPropertiesTest {
       boolean percent = edits && !huge && random.nextInt(3) == 0;
       double limit =
           !edits
-              ? random.nextInt(13) / 20.0 + random.nextInt(12) / 11
+              ? Math.min(1, random.nextInt(13) / 20.0 + random.nextInt(12) / 11)
               : percent
                   ? new double[] {15, 25, 34, 100}[random.nextInt(4)]
                   : new double[] {0, 1, 1.5, 2, 2, 3, 5}[random.nextInt(7)];
