@@ -77,7 +77,7 @@ public final class CubeSql {
           floor((z + reach) * scale) - floor((z - reach) * scale) as more_z
         from (
           select ${left}, x, y, z, reach, grid, power(3, grid) as scale
-          from (select reaches.*, least(14, floor(-ln(2.5 * reach) / 1.0986122886681098)) as grid from reaches${fence}) as grids${fence}
+          from (select reaches.*, least(14, floor(-ln(2.1 * reach) / 1.0986122886681098)) as grid from reaches${fence}) as grids${fence}
         ) as scales
       )
       select ${pair}, 2 * atan2(sqrt(${apart}), sqrt(${together})) as angle

@@ -9,7 +9,9 @@ import dev.penstock.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.jooq.Field;
 import org.jooq.QueryPart;
+import org.jooq.SelectQuery;
 import org.jooq.impl.DSL;
 
 /**
@@ -49,23 +51,34 @@ public record ReachSql(
               conditions.add(
                   Sql.of(Type.BOOLEAN, "{0} = {1}", exactly("l", key), exactly("r", key))));
       if (Math.toRadians(half) < within) {
-        reaches.add(
-            Sql.atom(
-                Parts.text(
-                    "(select {0}\nfrom {1} as r\nwhere {2}\norder by 1 offset "
-                        + (nearest - 1)
-                        + " rows fetch first 1 row only)",
-                    angle.part(),
-                    right.part(),
-                    Sql.list(" and ", conditions).part()),
-                Type.DOUBLE));
+        SelectQuery<?> nth = select(angle.field(), right, "r");
+        nth.addConditions(DSL.condition("{0}", Sql.list(" and ", conditions).part()));
+        nth.addOrderBy(number(1));
+        nth.addLimit(number(1));
+        nth.addOffset(number(nearest - 1));
+        reaches.add(Sql.atom(Parts.text("({0})", nth), Type.DOUBLE));
       }
     }
-    Sql most = dialect.literal(within, Type.DOUBLE);
-    reaches.add(most);
-    return Parts.text(
-        "select l.*, least({0}, coalesce(\n{1})) as {2}\nfrom {3} as l offset 0 rows",
-        most.part(), Sql.list(",\n", reaches).part(), DSL.name("reach"), left.part());
+    reaches.add(dialect.literal(within, Type.DOUBLE));
+    Sql reach =
+        reaches.size() == 1
+            ? reaches.get(0)
+            : Sql.of(Type.DOUBLE, "coalesce({0})", Sql.list(",\n", reaches));
+    SelectQuery<?> query = select(Sql.keyword("l.*").field(), left, "l");
+    query.addSelect(reach.field().as(DSL.name("reach")));
+    dialect.syntax().fence(query);
+    return query;
+  }
+
+  private SelectQuery<?> select(Field<?> first, Sql from, String alias) {
+    SelectQuery<?> query = DSL.using(dialect.syntax().jooq()).selectQuery();
+    query.addSelect(first);
+    query.addFrom(DSL.table("{0} as " + alias, from.part()));
+    return query;
+  }
+
+  private static Field<Long> number(int value) {
+    return Sql.keyword(String.valueOf(value)).field(Long.class);
   }
 
   private Sql between(String column, String centre, double half, Type type) {

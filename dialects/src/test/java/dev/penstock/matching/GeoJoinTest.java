@@ -2,6 +2,7 @@ package dev.penstock.matching;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.penstock.Flow;
 import dev.penstock.Penstock;
@@ -26,6 +27,8 @@ class GeoJoinTest {
   @ParameterizedTest
   @MethodSource("engines")
   void dropsTheCheckOnlyWhenConstraintsProveTheRange(TestEngine engine) {
+    assumeTrue(
+        engine == TestEngine.H2 || engine == TestEngine.POSTGRES, "its constraints are read");
     Map<String, Boolean> proofs =
         Map.of(
             "lat between -90 and 90 and lon between -180 and 180", true,
