@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
@@ -12,7 +13,8 @@ import java.util.Locale;
  * folder, or {@code latin}, {@code cyrillic} or {@code addresses} to generate the files.
  */
 public final class SideBySide {
-  private static final int RUNS = 3;
+  /** With {@code -Dquick=true}: one run each, one metric, and no Lucene. */
+  private static final boolean QUICK = Boolean.getBoolean("quick");
 
   private SideBySide() {}
 
@@ -34,17 +36,19 @@ public final class SideBySide {
             ? Peers.rapidfuzz(left, right)
             : Peers.postgis(Job.postgres().orElseThrow(), left, right);
     print(fuzzy ? "rapidfuzz" : "PostGIS", peer, peer);
-    if (fuzzy) {
+    if (fuzzy && !QUICK) {
       print("Lucene, from a sample", Peers.lucene(left, right), peer);
     }
-    for (Job job :
-        fuzzy
-            ? List.of(
-                Job.fuzzy(left, right, "osa", 2), Job.fuzzy(left, right, "damerau_levenshtein", 2))
-            : List.of(Job.nearest(left, right))) {
+    var jobs =
+        new ArrayList<>(
+            List.of(fuzzy ? Job.fuzzy(left, right, "osa", 2) : Job.nearest(left, right)));
+    if (fuzzy && !QUICK) {
+      jobs.add(Job.fuzzy(left, right, "damerau_levenshtein", 2));
+    }
+    for (Job job : jobs) {
       for (String where :
           Job.postgres().isPresent() ? List.of("h2", "java", "sql") : List.of("h2")) {
-        Job.Result result = job.run(where, RUNS);
+        Job.Result result = job.run(where, QUICK ? 1 : 3);
         print(job.name() + ", " + where, result, peer);
         // PostGIS's sphere has a radius that differs in the ninth digit.
         if (!job.name().startsWith("damerau")
