@@ -11,6 +11,7 @@ import dev.penstock.testdata.TestEngine;
 import dev.penstock.write.Target;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -197,7 +198,12 @@ class WritesTest {
               .select("id")
               .cache("big_first");
       Query<Long> ids = shop.db.prepare(cached, Long.class);
-      assertThat(ids.bind("last", 3).list()).containsExactly(2L, 1L, 3L);
+      assertThat(
+              IntStream.range(0, 8)
+                  .parallel()
+                  .mapToObj(thread -> ids.bind("last", 3).list())
+                  .toList())
+          .containsOnly(List.of(2L, 1L, 3L));
       shop.sql.execute("update orders set amount = 100 where id = 3");
       assertThat(shop.db.prepare(cached.limit(1), Long.class).bind("last", 3).list())
           .containsExactly(2L);

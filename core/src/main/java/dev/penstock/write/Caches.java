@@ -21,8 +21,10 @@ import java.sql.SQLException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jooq.impl.DSL;
 
 /**
@@ -33,6 +35,9 @@ import org.jooq.impl.DSL;
 public final class Caches {
   private static final String MARK = "penstock_cache_";
   private static final int HASH_BYTES = 16;
+
+  /** Threads that all find a table missing must not all create it. */
+  private static final Map<String, Object> BUILDING = new ConcurrentHashMap<>();
 
   private Caches() {}
 
@@ -50,8 +55,14 @@ public final class Caches {
       var mark =
           new Column(
               dialect.metadata().fold(MARK + hash(cache, request.arguments())), Type.BOOLEAN);
-      List<String> name =
-          runner.call(guarded, session -> update(session, runner.prepared(), cache, mark, refresh));
+      List<String> name;
+      synchronized (
+          BUILDING.computeIfAbsent(
+              cache.input().name().toLowerCase(Locale.ROOT), table -> new Object())) {
+        name =
+            runner.call(
+                guarded, session -> update(session, runner.prepared(), cache, mark, refresh));
+      }
       guarded =
           guarded.guardedBy(
               new Request.Guard(
