@@ -230,7 +230,7 @@
         </plugins>
       </build>
     </profile>
-    <!-- ./penstock builds apart, so that its unchecked classes never pass for checked ones. -->
+    <!-- ./penstock and bench/run build apart, so that their unchecked classes never pass for checked ones. -->
     <profile>
       <id>launcher</id>
       <activation><property><name>launcher</name></property></activation>

@@ -127,6 +127,9 @@ class QueryTest {
       assertThatThrownBy(() -> ids.bind("customer", 1).findOne())
           .isInstanceOf(DataException.class)
           .hasMessageContaining("more");
+      assertThatThrownBy(() -> ids.bind("customer", 1).withStream(rows -> rows).toList())
+          .isInstanceOf(PlanException.class)
+          .hasMessageContaining("inside the function");
       assertThatThrownBy(ids::list)
           .isInstanceOf(PlanException.class)
           .hasMessageContaining(":customer has no value");

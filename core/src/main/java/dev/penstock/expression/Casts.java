@@ -3,6 +3,7 @@ package dev.penstock.expression;
 import dev.penstock.error.PlanException;
 import dev.penstock.function.Functions;
 import dev.penstock.tree.Rex;
+import dev.penstock.type.Doubt;
 import dev.penstock.type.Spellings;
 import dev.penstock.type.Type;
 import dev.penstock.type.Types;
@@ -50,9 +51,10 @@ public final class Casts {
     if (from.equals(type)) {
       return known;
     }
-    Optional<String> doubt = scope.doubt(known).filter(reason -> type.isDated() || type.isNumber());
+    Optional<Doubt> doubt =
+        scope.doubt(known).filter(why -> why.ambiguous() && (type.isDated() || type.isNumber()));
     if (doubt.isPresent()) {
-      throw new PlanException(coercions.describe(known) + ". " + doubt.get());
+      throw new PlanException(coercions.describe(known) + ". " + doubt.get().reason());
     }
     if (from.is(Type.Kind.TIMESTAMPTZ)) {
       return type.is(Type.Kind.TEXT)

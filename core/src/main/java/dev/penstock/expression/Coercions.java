@@ -6,6 +6,7 @@ import dev.penstock.function.Overload;
 import dev.penstock.sql.Parameter;
 import dev.penstock.tree.Constant;
 import dev.penstock.tree.Rex;
+import dev.penstock.type.Doubt;
 import dev.penstock.type.Type;
 import dev.penstock.type.Types;
 import dev.penstock.type.Values;
@@ -187,6 +188,7 @@ public final class Coercions {
     return " "
         + scope
             .doubt(value)
+            .map(Doubt::reason)
             .orElse(
                 wanted.is(Type.Kind.OTHER)
                     ? "Cast the other one to text."

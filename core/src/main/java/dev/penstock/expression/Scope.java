@@ -6,6 +6,7 @@ import dev.penstock.error.PlanException;
 import dev.penstock.schema.NameMatch;
 import dev.penstock.tree.OrderKey;
 import dev.penstock.tree.Rex;
+import dev.penstock.type.Doubt;
 import dev.penstock.type.Type;
 import java.util.List;
 import java.util.Map;
@@ -30,8 +31,8 @@ public interface Scope {
     return Optional.empty();
   }
 
-  /** Returns why a file's column was left as text, if that was for an ambiguity. */
-  default Optional<String> doubt(RexNode column) {
+  /** Returns why a file's column was left as text, if it looks like dates or numbers. */
+  default Optional<Doubt> doubt(RexNode column) {
     return Optional.empty();
   }
 

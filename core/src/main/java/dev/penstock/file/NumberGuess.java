@@ -116,7 +116,7 @@ final class NumberGuess {
   Verdict settle(Habits habits) {
     Range range = choose(habits);
     if (range == null) {
-      return Verdict.doubt(
+      return Verdict.ambiguous(
           "it is ambiguous whether "
               + Messages.quote(requireNonNull(marked))
               + " is written with a decimal point or a decimal comma. Give the file `decimal:"

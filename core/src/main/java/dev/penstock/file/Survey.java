@@ -2,6 +2,7 @@ package dev.penstock.file;
 
 import dev.penstock.error.PlanException;
 import dev.penstock.type.Column;
+import dev.penstock.type.Doubt;
 import dev.penstock.type.Type;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -109,10 +110,15 @@ final class Survey {
 
   Reading settle(NumberGuess.Habits habits) {
     Verdict verdict = verdict(habits);
-    String doubt = verdict.doubt();
+    Doubt doubt = verdict.doubt();
     if (declared != null && doubt != null) {
       throw new PlanException(
-          "column " + Messages.quote(name) + " cannot be read as " + declared + ": " + doubt);
+          "column "
+              + Messages.quote(name)
+              + " cannot be read as "
+              + declared
+              + ": "
+              + doubt.reason());
     }
     return new Reading(
         new Column(name, declared == null ? verdict.type() : declared),

@@ -4,6 +4,7 @@ import dev.penstock.error.DataException;
 import dev.penstock.plan.FileOptions;
 import dev.penstock.plan.Source;
 import dev.penstock.type.Column;
+import dev.penstock.type.Doubt;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -46,10 +47,12 @@ final class SurveyedFile implements TableFile {
   }
 
   @Override
-  public Optional<String> ambiguity(int column) {
+  public Optional<Doubt> doubt(int column) {
     String name = Messages.quote(columns.get(column).name());
     return Optional.ofNullable(readings.get(column).verdict().doubt())
-        .map(doubt -> "Column " + name + " stayed text: " + doubt);
+        .map(
+            doubt ->
+                new Doubt("Column " + name + " stayed text: " + doubt.reason(), doubt.ambiguous()));
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.penstock.error.DataException;
 import dev.penstock.error.PlanException;
 import dev.penstock.plan.Source;
 import dev.penstock.type.Column;
+import dev.penstock.type.Doubt;
 import dev.penstock.type.Type;
 import java.util.List;
 import java.util.Optional;
@@ -34,7 +35,7 @@ public interface TableFile {
    *
    * @param column a position in {@link #columns}, from 0
    */
-  Optional<String> ambiguity(int column);
+  Optional<Doubt> doubt(int column);
 
   /**
    * Reads the file again and streams its rows in order. Several threads may do so at once.

@@ -55,7 +55,7 @@ final class TimeGuess {
 
   Verdict settle() {
     if (shortYear != null) {
-      return Verdict.doubt(
+      return Verdict.ambiguous(
           "the year of "
               + Messages.quote(shortYear)
               + " is ambiguous. Give the file a `date_format`, such as d/M/yy for the years from"
@@ -64,7 +64,7 @@ final class TimeGuess {
     if (unordered != null && dayFirst && monthFirst) {
       char mark =
           (char) unordered.chars().filter(c -> "-./".indexOf(c) >= 0).findFirst().orElse('/');
-      return Verdict.doubt(
+      return Verdict.ambiguous(
           "dates such as "
               + Messages.quote(unordered)
               + " are ambiguous, since either the day or the month may come first. Give the file"

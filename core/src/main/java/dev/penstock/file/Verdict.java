@@ -1,5 +1,6 @@
 package dev.penstock.file;
 
+import dev.penstock.type.Doubt;
 import dev.penstock.type.Type;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param mark the decimal mark
  * @param doubt why the type is text after all, as the rest of a sentence about the column
  */
-record Verdict(Type type, char mark, Order order, @Nullable String doubt) {
+record Verdict(Type type, char mark, Order order, @Nullable Doubt doubt) {
   /** How to read a date such as 01/02/2024. */
   enum Order {
     DAY_FIRST,
@@ -22,6 +23,10 @@ record Verdict(Type type, char mark, Order order, @Nullable String doubt) {
   }
 
   static Verdict doubt(String reason) {
-    return new Verdict(Type.TEXT, '.', Order.UNKNOWN, reason);
+    return new Verdict(Type.TEXT, '.', Order.UNKNOWN, new Doubt(reason, false));
+  }
+
+  static Verdict ambiguous(String reason) {
+    return new Verdict(Type.TEXT, '.', Order.UNKNOWN, new Doubt(reason, true));
   }
 }

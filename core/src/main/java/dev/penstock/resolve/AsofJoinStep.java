@@ -53,7 +53,9 @@ final class AsofJoinStep {
                   + "\" is "
                   + time
                   + ". "
-                  + (column.doubt() == null ? "Convert it with a cast step." : column.doubt()))
+                  + (column.doubt() == null
+                      ? "Convert it with a cast step."
+                      : column.doubt().reason()))
           .about(step.time().left(), 0);
     }
     RelNode found = withMatchedTime();

@@ -2,6 +2,7 @@ package dev.penstock.resolve;
 
 import dev.penstock.tree.Rex;
 import dev.penstock.type.Column;
+import dev.penstock.type.Doubt;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
@@ -12,9 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param name its name
  * @param value its value, over the fields of the step's node
  * @param mark the original text of cells that a cast could not convert, if it has such a mark
- * @param doubt why a file's column was left as text, if that was for an ambiguity
+ * @param doubt why a file's column was left as text, if it looks like dates or numbers
  */
-public record Output(String name, RexNode value, @Nullable RexNode mark, @Nullable String doubt) {
+public record Output(String name, RexNode value, @Nullable RexNode mark, @Nullable Doubt doubt) {
   /** Returns a plain column. */
   public static Output of(String name, RexNode value) {
     return new Output(name, value, null, null);

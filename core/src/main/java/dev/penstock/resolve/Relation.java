@@ -7,6 +7,7 @@ import dev.penstock.tree.Input;
 import dev.penstock.tree.Nodes;
 import dev.penstock.tree.OrderKey;
 import dev.penstock.tree.Rex;
+import dev.penstock.type.Doubt;
 import dev.penstock.type.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -179,7 +180,7 @@ public final class Relation implements Scope {
   }
 
   @Override
-  public Optional<String> doubt(RexNode column) {
+  public Optional<Doubt> doubt(RexNode column) {
     return columnAt(column).map(Output::doubt);
   }
 

@@ -8,6 +8,7 @@ import dev.penstock.schema.NameMatch;
 import dev.penstock.tree.Nodes;
 import dev.penstock.tree.Outer;
 import dev.penstock.tree.Rex;
+import dev.penstock.type.Doubt;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -133,7 +134,7 @@ public final class Sides implements Scope {
   }
 
   @Override
-  public Optional<String> doubt(RexNode column) {
+  public Optional<Doubt> doubt(RexNode column) {
     return isRight(column) ? right.doubt(onRightAlone(column)) : left.doubt(column);
   }
 

@@ -13,6 +13,7 @@ import dev.penstock.tree.Rex;
 import dev.penstock.tree.Scan;
 import dev.penstock.tree.Supply;
 import dev.penstock.type.Column;
+import dev.penstock.type.Doubt;
 import dev.penstock.type.Type;
 import dev.penstock.type.Types;
 import dev.penstock.type.Values;
@@ -120,14 +121,14 @@ final class Sources {
     return numbered(input, position -> null).ordered(List.of());
   }
 
-  private Relation numbered(Input input, IntFunction<@Nullable String> doubt) {
+  private Relation numbered(Input input, IntFunction<@Nullable Doubt> doubt) {
     Scan scan = Scan.of(cluster, input);
     int last = input.columns().size() - 1;
     return Relation.of(
         scan, outputs(scan, last, doubt), List.of(OrderKey.ascending(Rex.field(scan, last))));
   }
 
-  private static List<Output> outputs(Scan scan, int count, IntFunction<@Nullable String> doubt) {
+  private static List<Output> outputs(Scan scan, int count, IntFunction<@Nullable Doubt> doubt) {
     return IntStream.range(0, count)
         .mapToObj(
             i ->
@@ -151,7 +152,7 @@ final class Sources {
             file.rowCount());
     return numbered(
         new Input.Supplied(name.isEmpty() ? "files" : name, file.columns(), supply),
-        position -> file.ambiguity(position).orElse(null));
+        position -> file.doubt(position).orElse(null));
   }
 
   private Relation rows(List<Map<String, @Nullable Object>> rows, Context context) {

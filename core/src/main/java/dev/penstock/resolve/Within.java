@@ -2,6 +2,7 @@ package dev.penstock.resolve;
 
 import dev.penstock.expression.Scope;
 import dev.penstock.tree.OrderKey;
+import dev.penstock.type.Doubt;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rex.RexNode;
@@ -31,7 +32,7 @@ abstract class Within implements Scope {
   }
 
   @Override
-  public Optional<String> doubt(RexNode column) {
+  public Optional<Doubt> doubt(RexNode column) {
     return outer.doubt(column);
   }
 

@@ -1,6 +1,7 @@
 package dev.penstock.run;
 
 import dev.penstock.dialect.Driver;
+import dev.penstock.error.PlanException;
 import dev.penstock.type.Column;
 import dev.penstock.type.Type;
 import java.math.BigDecimal;
@@ -22,6 +23,7 @@ public final class Cursor implements AutoCloseable {
   private final Stopper stopper;
   private final Driver.ValueReader[] readers;
   private long rows;
+  private boolean closed;
 
   Cursor(
       Statement statement,
@@ -47,6 +49,10 @@ public final class Cursor implements AutoCloseable {
 
   /** Returns the next row in a new array, or null after the last. */
   public @Nullable Object @Nullable [] next() {
+    if (closed) {
+      throw new PlanException(
+          "these rows are gone: read a stream inside the function that withStream is given.");
+    }
     try {
       stopper.check();
       if (!result.next()) {
@@ -76,6 +82,7 @@ public final class Cursor implements AutoCloseable {
 
   @Override
   public void close() throws SQLException {
+    closed = true;
     statement.close();
   }
 

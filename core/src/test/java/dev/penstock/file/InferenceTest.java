@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.error.DataException;
 import dev.penstock.error.PlanException;
+import dev.penstock.type.Doubt;
 import dev.penstock.type.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -113,18 +114,21 @@ class InferenceTest extends FileFixture {
   void doubtNamesWhatSettlesIt(String values, String advice) {
     TableFile file = column(values, with());
     assertThat(file.columns().get(0).type()).isEqualTo(Type.TEXT);
-    assertThat(file.ambiguity(0)).get().asString().contains("\"x\"", advice);
+    assertThat(file.doubt(0).map(Doubt::reason)).get().asString().contains("\"x\"", advice);
   }
 
   @Test
   void otherColumnsOrAnOptionSettleTheDecimalMark() {
-    assertThat(csv("a;b\n1.234;x\n").ambiguity(0)).get().asString().contains("1.234", "decimal");
-    assertThat(csv("a;b\n1.234;x\n").ambiguity(1)).isEmpty();
+    assertThat(csv("a;b\n1.234;x\n").doubt(0).map(Doubt::reason))
+        .get()
+        .asString()
+        .contains("1.234", "decimal");
+    assertThat(csv("a;b\n1.234;x\n").doubt(1).map(Doubt::reason)).isEmpty();
     assertThat(rows(csv("a;b\n1.234;2,5\n")).get(0)[0]).isEqualTo(1234L);
     assertThat(rows(csv("a;b\n1.234;2.5\n")).get(0)[0]).isEqualTo(new BigDecimal("1.234"));
     assertThat(rows(csv("a,b\n\"1,234\",2.5\n")).get(0)[0]).isEqualTo(1234L);
-    assertThat(csv("a,b\n1.234,\"2,5\"\n").ambiguity(0)).isPresent();
-    assertThat(csv("a;b\n1,234;2.5\n").ambiguity(0)).isPresent();
+    assertThat(csv("a,b\n1.234,\"2,5\"\n").doubt(0).map(Doubt::reason)).isPresent();
+    assertThat(csv("a;b\n1,234;2.5\n").doubt(0).map(Doubt::reason)).isPresent();
     assertThat(show(column("1,234", with().decimal('.')))).isEqualTo("x integer [1234]");
     assertThat(show(column("1,234", with().decimal(',')))).isEqualTo("x decimal(4,3) [1.234]");
     assertThat(show(column("1.5", with().decimal(',')))).isEqualTo("x text [1.5]");

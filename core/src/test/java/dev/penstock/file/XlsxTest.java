@@ -7,6 +7,7 @@ import dev.penstock.error.DataException;
 import dev.penstock.error.PlanException;
 import dev.penstock.plan.FileOptions;
 import dev.penstock.plan.Source;
+import dev.penstock.type.Doubt;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.FileSystems;
@@ -96,7 +97,7 @@ class XlsxTest extends FileFixture {
         };
     TableFile file = sheet(null, with(), fill);
     assertThat(show(file)).isEqualTo("code text, note text, sum text [12, =1+1, =A2*2]");
-    assertThat(file.ambiguity(0)).get().asString().contains("`columns`");
+    assertThat(file.doubt(0).map(Doubt::reason)).get().asString().contains("`columns`");
     assertThat(rows(sheet(null, with().column("code", "integer"), fill)).get(0)[0]).isEqualTo(12L);
     assertThat(show(sheet(null, with().skip(1).noHeader(), fill)))
         .isEqualTo("column1 text, column2 text, column3 text [12, =1+1, =A2*2]");

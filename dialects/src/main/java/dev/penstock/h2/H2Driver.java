@@ -4,8 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.penstock.dialect.Driver;
 import dev.penstock.dialect.Metadata;
+import dev.penstock.type.Type;
 import java.lang.reflect.Method;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Arrays;
@@ -60,5 +62,10 @@ final class H2Driver extends Driver {
         IntStream.range(0, method.getParameterCount())
             .mapToObj(i -> "{" + i + "}")
             .collect(joining(", ", alias + "(", ")")));
+  }
+
+  @Override
+  public ValueReader reader(Type type) {
+    return type.nativeName().equals("json") ? ResultSet::getString : super.reader(type);
   }
 }

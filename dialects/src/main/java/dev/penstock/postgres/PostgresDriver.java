@@ -88,7 +88,7 @@ final class PostgresDriver extends Driver {
     }
   }
 
-  static String arrayText(List<?> list) {
+  private static String arrayText(List<?> list) {
     var text = new StringJoiner(",", "{", "}");
     for (Object element : list) {
       text.add(
@@ -104,7 +104,12 @@ final class PostgresDriver extends Driver {
   @Override
   public void load(Connection connection, String table, List<Column> columns, RowStream rows)
       throws SQLException {
-    new Copy(connection.unwrap(PGConnection.class).getCopyAPI(), table).send(rows);
+    if (columns.stream().anyMatch(column -> column.type().is(Type.Kind.OTHER))) {
+      // Only the server knows the binary form of its other types.
+      super.load(connection, table, columns, rows);
+    } else {
+      new Copy(connection.unwrap(PGConnection.class).getCopyAPI(), table).send(rows);
+    }
   }
 
   /** To the driver a lone question mark is a placeholder, even as jsonb's operator. */
