@@ -132,6 +132,11 @@ public final class Flow {
     return from(options.apply(new ReadOptions()).toJson(absolute(path)));
   }
 
+  /** Starts from a Parquet file or a glob of them. DuckDB's driver must be on the class path. */
+  public static Flow parquet(String path) {
+    return from(new Source.Parquet(absolute(path)));
+  }
+
   /** Starts from the first sheet of a workbook. */
   public static Flow xlsx(String path) {
     return xlsx(path, UnaryOperator.identity());

@@ -33,7 +33,7 @@ class StoppingTest {
           .aggregate(all -> all.compute("total", "sum(n + a_n + b_n + c_n)"));
 
   static Stream<TestEngine> engines() {
-    return Stream.of(TestEngine.H2, TestEngine.POSTGRES);
+    return Stream.of(TestEngine.H2, TestEngine.SQLITE, TestEngine.DUCKDB, TestEngine.POSTGRES);
   }
 
   @ParameterizedTest
@@ -52,6 +52,10 @@ class StoppingTest {
       connection.setAutoCommit(false);
       assertStopped(() -> endless.cancelledBy(cancellation).list(), "cancelled");
       assertStopped(() -> quick.cancelledBy(cancellation).list(), "cancelled");
+      if (engine == TestEngine.DUCKDB) {
+        // Any error aborts a DuckDB transaction.
+        connection.rollback();
+      }
       assertThat(quick.count()).isEqualTo(4);
       connection.commit();
       assertThat(TransactionsTest.temporaryTables(connection, engine)).isZero();

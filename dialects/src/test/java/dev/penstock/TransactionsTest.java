@@ -2,10 +2,12 @@ package dev.penstock;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.penstock.dialect.Metadata;
 import dev.penstock.error.DatabaseException;
 import dev.penstock.error.PlanException;
+import dev.penstock.h2.H2;
 import dev.penstock.run.Listener;
 import dev.penstock.testdata.TestDatabase;
 import dev.penstock.testdata.TestEngine;
@@ -43,7 +45,7 @@ class TransactionsTest {
               "status");
 
   static Stream<TestEngine> engines() {
-    return Stream.of(TestEngine.H2, TestEngine.POSTGRES);
+    return Stream.of(TestEngine.H2, TestEngine.SQLITE, TestEngine.DUCKDB, TestEngine.POSTGRES);
   }
 
   @ParameterizedTest
@@ -75,6 +77,7 @@ class TransactionsTest {
   @ParameterizedTest
   @MethodSource("engines")
   void leavesTheCallersTransactionUsableAfterAFailure(TestEngine engine) throws SQLException {
+    assumeTrue(engine != TestEngine.DUCKDB, "any error aborts a DuckDB transaction");
     try (var shop = new Shop(engine);
         Connection connection = shop.sql.connect();
         Statement statement = connection.createStatement()) {
@@ -215,9 +218,12 @@ class TransactionsTest {
 
   static long temporaryTables(Connection connection, TestEngine engine) throws SQLException {
     String query =
-        engine == TestEngine.H2
-            ? "select count(*) from information_schema.tables where table_type like '%TEMPORARY'"
-            : "select count(*) from pg_class where relnamespace = pg_my_temp_schema()";
+        switch (engine) {
+          case H2, DUCKDB ->
+              "select count(*) from information_schema.tables where table_type like '%TEMPORARY'";
+          case SQLITE -> "select count(*) from temp.sqlite_schema";
+          default -> "select count(*) from pg_class where relnamespace = pg_my_temp_schema()";
+        };
     return Metadata.query(connection, query, row -> row.getLong(1)).get(0);
   }
 }

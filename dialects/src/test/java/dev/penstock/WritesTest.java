@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The five ways to write, and what each refuses. */
@@ -23,7 +24,7 @@ class WritesTest {
       "select customer_id, name, country from customers order by 1";
 
   static Stream<TestEngine> engines() {
-    return Stream.of(TestEngine.H2, TestEngine.POSTGRES);
+    return Stream.of(TestEngine.H2, TestEngine.SQLITE, TestEngine.DUCKDB, TestEngine.POSTGRES);
   }
 
   @ParameterizedTest
@@ -35,8 +36,8 @@ class WritesTest {
               .prepare(ORDERS.filter("id < :below").derive("Net Amount", "amount * 0.8"))
               .bind("below", 3);
       assertThat(query.into(Target.create("net"))).isEqualTo(2);
-      assertThat(shop.sql.rows("select id, \"Net Amount\" from net order by id"))
-          .containsExactly("1,8.400", "2,16.000");
+      assertThat(shop.sql.rows("select id from net where \"Net Amount\" in (8.4, 16) order by id"))
+          .containsExactly("1", "2");
       assertThat(shop.db.prepare(Flow.from("net")).columns()).isEqualTo(query.columns());
       assertThatThrownBy(() -> query.into(Target.create("NET")))
           .isInstanceOf(PlanException.class)
@@ -72,11 +73,16 @@ class WritesTest {
       assertThatThrownBy(
               () -> write(shop, "{customer_id: 5, nmae: Ed}", Target.append("customers")))
           .hasMessageContaining("Did you mean \"name\"?");
-      assertThatThrownBy(
-              () ->
-                  write(
-                      shop, "{customer_id: 5, name: Ed, country: NOR}", Target.append("customers")))
-          .isInstanceOf(DatabaseException.class);
+      // These two ignore the length of a varchar.
+      if (engine != TestEngine.SQLITE && engine != TestEngine.DUCKDB) {
+        assertThatThrownBy(
+                () ->
+                    write(
+                        shop,
+                        "{customer_id: 5, name: Ed, country: NOR}",
+                        Target.append("customers")))
+            .isInstanceOf(DatabaseException.class);
+      }
       assertThatThrownBy(() -> write(shop, "{customer_id: 5}", Target.append("costumers")))
           .hasMessageContaining("Did you mean \"customers\"?");
       assertThat(shop.sql.rows(CUSTOMERS))
@@ -109,7 +115,7 @@ class WritesTest {
   }
 
   @ParameterizedTest
-  @MethodSource("engines")
+  @EnumSource(names = {"H2", "POSTGRES"})
   void refusesAReplaceThatWouldEmptyAnotherTable(TestEngine engine) {
     try (var shop = new Shop(engine)) {
       shop.sql.execute(
@@ -167,7 +173,8 @@ class WritesTest {
       shop.db.prepare(totals).into(Target.view("totals"));
       shop.sql.execute("update orders set amount = 1");
       assertThat(shop.sql.rows("select total from totals order by id"))
-          .containsExactly("2.00", "2.00", "1.00");
+          .map(Double::valueOf)
+          .containsExactly(2.0, 2.0, 1.0);
       Map.of(
               ORDERS.filter("id = :id"),
               "cannot have parameters",

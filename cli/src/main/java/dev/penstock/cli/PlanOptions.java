@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
 final class PlanOptions {
   @Parameters(
       paramLabel = "PLAN",
-      description = "A plan file; or a CSV, JSON or xlsx file, to read it as it is.")
+      description = "A plan file; or a CSV, JSON, xlsx or Parquet file, to read it as it is.")
   private @Nullable Path file;
 
   @Option(
@@ -93,6 +93,7 @@ final class PlanOptions {
     return switch (name.substring(name.lastIndexOf('.') + 1)) {
       case "csv", "tsv" -> Flow.csv(file.toString());
       case "jsonl" -> Flow.json(file.toString());
+      case "parquet" -> Flow.parquet(file.toString());
       case "xlsx" -> Flow.xlsx(file.toString());
       case "json" -> isArray(file) ? Flow.json(file.toString()) : Flow.read(file);
       default -> Flow.read(file);

@@ -12,6 +12,7 @@ import dev.penstock.resolve.Resolver;
 import dev.penstock.sql.Arguments;
 import dev.penstock.tree.Aggregation;
 import dev.penstock.tree.Check;
+import dev.penstock.tree.Input;
 import dev.penstock.tree.Nodes;
 import dev.penstock.tree.Rex;
 import java.util.HashMap;
@@ -84,6 +85,11 @@ public final class Prepared {
                     + ". Write a table instead.")
             .placedAt(verify.check().place());
       }
+    }
+    if (rows.original().inputs().stream()
+        .anyMatch(input -> input instanceof Input.Stored stored && stored.isFile())) {
+      throw new PlanException(
+          what + " cannot read a file, which may move or change. Write a table instead.");
     }
     if (!program.requiredSetup().isEmpty()) {
       throw new PlanException(

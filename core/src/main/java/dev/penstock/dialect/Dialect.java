@@ -79,6 +79,6 @@ public record Dialect(
 
   /** Returns a statement that renders for this engine. */
   public SqlStatement statement(QueryPart part) {
-    return new SqlStatement(part, syntax.jooq());
+    return new SqlStatement(part, syntax.jooq(), syntax.newKeywords());
   }
 }

@@ -95,6 +95,13 @@ public abstract class Driver {
     return connection.prepareStatement(sql);
   }
 
+  /** Runs a statement that removes what a call has left on a connection. */
+  public void cleanUp(Connection connection, String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+    }
+  }
+
   /** A point in the caller's transaction that a failed call goes back to. */
   public interface Mark {
     /**

@@ -35,6 +35,14 @@ public interface Engine {
     return Optional.empty();
   }
 
+  /**
+   * Returns whether a URL opens the database for reading only, in a way that its connections cannot
+   * change.
+   */
+  default boolean isReadOnly(String url) {
+    return false;
+  }
+
   /** Returns the driver properties for connections that Penstock opens itself. */
   default Map<String, String> connectionProperties() {
     return Map.of();

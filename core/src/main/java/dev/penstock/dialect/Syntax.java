@@ -101,6 +101,11 @@ public abstract class Syntax {
     return Sql.of(Type.INTEGER, "row_number() over ()");
   }
 
+  /** Returns the reserved words, in lower case, that jOOQ would write as names with no quotes. */
+  public Set<String> newKeywords() {
+    return Set.of();
+  }
+
   /** Returns the names that no column of a table may have. */
   public List<String> reservedColumns() {
     return List.of();
@@ -237,6 +242,14 @@ public abstract class Syntax {
   /** Returns a column with the trait {@link Trait#CONVERTED} as a plain value of its type. */
   protected Sql converted(Sql column) {
     return cast(column, column.type());
+  }
+
+  /**
+   * Returns a test of a converted column as it is stored, which its index can serve, and which
+   * holds wherever the converted value is at least, or else at most, a bound.
+   */
+  public Optional<Sql> storedRange(Sql stored, boolean atLeast, Sql bound) {
+    return Optional.empty();
   }
 
   /** Returns what is known of text that an expression, not a column, gives. */

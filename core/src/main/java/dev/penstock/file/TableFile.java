@@ -8,6 +8,7 @@ import dev.penstock.type.Doubt;
 import dev.penstock.type.Type;
 import java.util.List;
 import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -20,11 +21,27 @@ public interface TableFile {
    * @throws DataException if the content is broken
    */
   static TableFile open(Source.File source) {
-    return new SurveyedFile(source);
+    return source instanceof Source.Parquet
+        ? ServiceLoader.load(ParquetReader.class, ParquetReader.class.getClassLoader())
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new PlanException("reading Parquet needs penstock-dialects on the class path."))
+            .open(Glob.files(source.path()))
+        : new SurveyedFile(source);
   }
 
   /** Returns the columns in file order. */
   List<Column> columns();
+
+  /**
+   * Returns a query by which an engine reads the file itself, if it can.
+   *
+   * @param names what to call the columns, and after them a number that rises in file order
+   */
+  default Optional<String> query(String dialect, List<String> names) {
+    return Optional.empty();
+  }
 
   /** Returns how many rows there were when the file was opened. */
   long rowCount();

@@ -49,6 +49,9 @@ public sealed interface Source {
   /** An array of objects, or JSON Lines. */
   record Json(String path, FileOptions options) implements File {}
 
+  /** Parquet, which declares its own types. */
+  record Parquet(String path) implements File {}
+
   /** A sheet of a workbook: the first unless one is named. */
   record Xlsx(String path, @Nullable String sheet, FileOptions options) implements File {}
 }

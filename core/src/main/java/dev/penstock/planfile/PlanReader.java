@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the top of a plan file, its flows and their sources. */
 final class PlanReader {
   private static final List<String> SOURCES =
-      List.of("csv", "json", "xlsx", "rows", "sql", "table", "steps");
+      List.of("csv", "json", "xlsx", "parquet", "rows", "sql", "table", "steps");
 
   private final Document document;
   private final @Nullable File folder;
@@ -137,6 +137,7 @@ final class PlanReader {
       case "csv" -> source.placing(() -> options(source, kind).toCsv(path(value)));
       case "json" -> source.placing(() -> options(source, kind).toJson(path(value)));
       case "xlsx" -> source.placing(() -> options(source, kind).toXlsx(path(value)));
+      case "parquet" -> new Source.Parquet(path(source.only(kind).get(kind)));
       case "rows" -> rows(source.only(kind).get(kind));
       case "sql" -> new Source.Sql(source.only(kind).get(kind).text());
       case "steps" -> new Source.Steps(flow(source.only(kind).get(kind), source.step() + ", "));

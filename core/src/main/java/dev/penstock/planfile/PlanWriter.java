@@ -85,6 +85,8 @@ final class PlanWriter {
       fields.put("sql", sql.text());
     } else if (source instanceof Source.Csv csv) {
       file(fields.put("csv", csv.path()), csv.options());
+    } else if (source instanceof Source.Parquet parquet) {
+      fields.put("parquet", parquet.path());
     } else if (source instanceof Source.Json json) {
       file(fields.put("json", json.path()), json.options());
     } else {

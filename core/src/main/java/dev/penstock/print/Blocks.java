@@ -248,7 +248,8 @@ final class Blocks {
 
   private void noteLostIndex(Block.Ordering ordering) {
     boolean collated = ordering.key().part() != ordering.value().part();
-    if (collated || ordering.nullsFirst() != null) {
+    boolean converted = ordering.value().isConverted() && ordering.value().type().isDated();
+    if (collated || converted || ordering.nullsFirst() != null) {
       FromItem.ColumnRef.of(ordering.value())
           .ifPresent(
               column ->
@@ -261,10 +262,12 @@ final class Blocks {
                                       + column.name()
                                       + (collated
                                           ? " by code point"
-                                          : " with its NULLs "
-                                              + (Boolean.TRUE.equals(ordering.nullsFirst())
-                                                  ? "first"
-                                                  : "last"))
+                                          : converted
+                                              ? " by time"
+                                              : " with its NULLs "
+                                                  + (Boolean.TRUE.equals(ordering.nullsFirst())
+                                                      ? "first"
+                                                      : "last"))
                                       + " cannot use the index "
                                       + index.name()
                                       + ". To use the database's own order, add native to the sort"

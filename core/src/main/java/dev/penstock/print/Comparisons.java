@@ -34,6 +34,32 @@ public final class Comparisons {
 
   /** Returns a comparison of two values of one kind. */
   public Sql compare(SqlKind kind, Sql a, Sql b) {
+    var terms = new ArrayList<>(storedRanges(kind, a, b));
+    terms.addAll(storedRanges(kind.reverse(), b, a));
+    terms.add(exactly(kind, a, b));
+    return terms.size() == 1 ? terms.get(0) : Sql.infix(Type.BOOLEAN, "and", Precedence.AND, terms);
+  }
+
+  /** Returns what lets the index of a converted column narrow a comparison with a fixed value. */
+  private List<Sql> storedRanges(SqlKind kind, Sql column, Sql bound) {
+    if (!column.isConverted()
+        || bound.holds(Sql.Content.COLUMN)
+        || FromItem.ColumnRef.of(column).flatMap(FromItem.ColumnRef::index).isEmpty()) {
+      return List.of();
+    }
+    Stream<Boolean> ends =
+        switch (kind) {
+          case EQUALS -> Stream.of(true, false);
+          case GREATER_THAN, GREATER_THAN_OR_EQUAL -> Stream.of(true);
+          case LESS_THAN, LESS_THAN_OR_EQUAL -> Stream.of(false);
+          default -> Stream.of();
+        };
+    return ends.flatMap(
+            atLeast -> dialect.syntax().storedRange(column.stored(), atLeast, bound).stream())
+        .toList();
+  }
+
+  private Sql exactly(SqlKind kind, Sql a, Sql b) {
     return switch (kind) {
       case EQUALS -> indexable(List.of(a, b), both -> infix(both, "="));
       case NOT_EQUALS -> infix(exact(List.of(a, b)), "<>");

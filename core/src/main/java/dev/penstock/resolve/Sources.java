@@ -7,6 +7,7 @@ import dev.penstock.schema.Catalog;
 import dev.penstock.schema.NameMatch;
 import dev.penstock.schema.Table;
 import dev.penstock.schema.TableColumn;
+import dev.penstock.schema.Trait;
 import dev.penstock.tree.Input;
 import dev.penstock.tree.OrderKey;
 import dev.penstock.tree.Rex;
@@ -23,6 +24,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -142,6 +144,33 @@ final class Sources {
     String fileName = source.path().replaceFirst(".*[/\\\\]", "");
     String name =
         fileName.replaceFirst("\\..*", "").replaceAll("[^\\p{L}\\d]+", "_").replaceAll("^_|_$", "");
+    String label = name.isEmpty() ? "files" : name;
+    List<TableColumn> own =
+        IntStream.rangeClosed(0, file.columns().size())
+            .mapToObj(
+                i ->
+                    i < file.columns().size()
+                        ? new TableColumn(
+                            file.columns().get(i).name(),
+                            "column" + (i + 1),
+                            file.columns().get(i).type(),
+                            Set.of())
+                        : new TableColumn(
+                            Input.Supplied.ROW_NUMBER,
+                            Input.Supplied.ROW_NUMBER,
+                            Type.INTEGER,
+                            Set.of(Trait.NOT_NULL)))
+            .toList();
+    Optional<String> query =
+        file.query(
+            context.environment().dialect().name(),
+            own.stream().map(TableColumn::sqlName).toList());
+    if (query.isPresent()) {
+      return numbered(
+          Input.Stored.file(
+              new Table(label, List.of(label), own, List.of(), file.rowCount()), query.get()),
+          position -> null);
+    }
     var supply =
         new Supply(
             context.place(),
@@ -151,7 +180,7 @@ final class Sources {
             Supply.Delivery.TABLE,
             file.rowCount());
     return numbered(
-        new Input.Supplied(name.isEmpty() ? "files" : name, file.columns(), supply),
+        new Input.Supplied(label, file.columns(), supply),
         position -> file.doubt(position).orElse(null));
   }
 

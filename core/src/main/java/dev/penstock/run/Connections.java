@@ -65,6 +65,7 @@ public final class Connections implements AutoCloseable {
     config.setUsername(user);
     config.setPassword(password);
     config.setMinimumIdle(1);
+    config.setReadOnly(Engines.of(url).isReadOnly(url));
     Engines.of(url).connectionProperties().forEach(config::addDataSourceProperty);
     try {
       var pool = new HikariDataSource(config);

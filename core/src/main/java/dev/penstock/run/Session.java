@@ -17,7 +17,6 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -347,9 +346,7 @@ public final class Session {
   /** Runs a clean-up statement even though the call has been stopped. */
   public void cleanUp(QueryPart part) throws SQLException {
     stopper.disarm();
-    try (Statement statement = connection.createStatement()) {
-      statement.execute(database.dialect().statement(part).render(scope).text());
-    }
+    driver.cleanUp(connection, database.dialect().statement(part).render(scope).text());
   }
 
   private void dropTemporaryTables() throws SQLException {

@@ -2,9 +2,13 @@ package dev.penstock.sql;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.jooq.Configuration;
+import org.jooq.Name;
 import org.jooq.QueryPart;
 import org.jooq.SQLDialect;
+import org.jooq.VisitContext;
+import org.jooq.VisitListener;
 import org.jooq.conf.RenderKeywordCase;
 import org.jooq.conf.RenderOptionalKeyword;
 import org.jooq.conf.Settings;
@@ -23,15 +27,17 @@ public final class SqlStatement {
 
   private final QueryPart part;
   private final SQLDialect dialect;
+  private final Set<String> keywords;
   private volatile @Nullable Rendered reusable;
 
   /** Text for JDBC, and what each {@code ?} in it stands for. */
   public record Rendered(String text, List<Placeholder> placeholders) {}
 
-  /** Wraps a jOOQ statement. */
-  public SqlStatement(QueryPart part, SQLDialect dialect) {
+  /** Wraps a jOOQ statement, in which names that are these lower-case keywords must be quoted. */
+  public SqlStatement(QueryPart part, SQLDialect dialect, Set<String> keywords) {
     this.part = part;
     this.dialect = dialect;
+    this.keywords = keywords;
   }
 
   /** Returns the statement as a part of a larger one. */
@@ -60,6 +66,17 @@ public final class SqlStatement {
   private String text(Rendering rendering) {
     Configuration configuration = new DefaultConfiguration().set(dialect).set(SETTINGS);
     configuration.data(Rendering.class, rendering);
+    if (!keywords.isEmpty()) {
+      configuration.set(VisitListener.onVisitStart(this::quoteKeyword));
+    }
     return configuration.dsl().render(part);
+  }
+
+  private void quoteKeyword(VisitContext visit) {
+    if (visit.queryPart() instanceof Name name
+        && !name.qualified()
+        && keywords.contains(String.valueOf(name.last()).toLowerCase(Locale.ROOT))) {
+      visit.queryPart(Sql.keyword('"' + name.last() + '"').part());
+    }
   }
 }

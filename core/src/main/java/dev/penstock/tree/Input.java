@@ -48,12 +48,28 @@ public abstract sealed class Input {
   public static final class Stored extends Input {
     private final Table table;
     private final @Nullable String query;
+    private final boolean file;
 
     /** Reads the table or, if one is given, a query whose columns the table describes. */
     public Stored(Table table, @Nullable String query) {
+      this(table, query, false);
+    }
+
+    private Stored(Table table, @Nullable String query, boolean file) {
       super(table.name(), table.columns().stream().map(TableColumn::column).toList());
       this.table = table;
       this.query = query;
+      this.file = file;
+    }
+
+    /** Returns the query by which the engine reads a file itself. */
+    public static Stored file(Table table, String query) {
+      return new Stored(table, query, true);
+    }
+
+    /** Returns whether this is a file. */
+    public boolean isFile() {
+      return file;
     }
 
     /** Returns what the catalog says of it. */

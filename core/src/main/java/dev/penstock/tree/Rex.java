@@ -150,7 +150,19 @@ public final class Rex {
 
   /** Returns a CASE of conditions and values in turn, and last the value otherwise. */
   public static RexNode cases(Type type, List<RexNode> operands) {
-    return operator(SqlStdOperatorTable.CASE, type, operands);
+    // Left to itself, an engine with few digits may drop places to make the branches agree.
+    return operator(
+        SqlStdOperatorTable.CASE,
+        type,
+        operands.stream()
+            .map(
+                operand ->
+                    type.is(Type.Kind.DECIMAL)
+                            && type(operand).is(Type.Kind.DECIMAL)
+                            && type(operand).scale() != type.scale()
+                        ? call(Functions.STANDARD.get("as_decimal(any)"), type, List.of(operand))
+                        : operand)
+            .toList());
   }
 
   /** Returns the value where the condition is true, else NULL. */

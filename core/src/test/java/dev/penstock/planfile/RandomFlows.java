@@ -125,7 +125,10 @@ final class RandomFlows {
       case 2 -> Flow.sql("select 1,\n  2 as " + name());
       case 3 -> Flow.csv("*.csv", r -> read(r).separator(pick('\t', ',', '|', ' ', '#')));
       case 4 -> Flow.json("a b/" + pick("x", "{a,b}", "it's") + ".json", this::read);
-      case 5 -> Flow.xlsx("/book.xlsx", r -> maybe(read(r), o -> o.sheet(name())));
+      case 5 ->
+          random.nextBoolean()
+              ? Flow.parquet("/parts/*.parquet")
+              : Flow.xlsx("/book.xlsx", r -> maybe(read(r), o -> o.sheet(name())));
       default -> Flow.rows(Stream.generate(this::row).limit(1 + random.nextInt(3)).toList());
     };
   }

@@ -43,6 +43,11 @@ public final class DuckDb implements Engine {
   }
 
   @Override
+  public boolean isReadOnly(String url) {
+    return url.matches("(?i).*;\\s*(access_mode=read_only|duckdb\\.read_only=true).*");
+  }
+
+  @Override
   public Dialect offline() {
     return dialect(true);
   }

@@ -78,6 +78,8 @@ final class DuckDbDriver extends Driver {
       return "22000";
     } else if (message.matches("(?s).*(Binder|Catalog) Error.*")) {
       return "42000";
+    } else if (message.matches("(?is).*Constraint Error.*duplicate key.*")) {
+      return "23505";
     }
     return message.contains("Constraint Error") ? "23000" : error.getSQLState();
   }

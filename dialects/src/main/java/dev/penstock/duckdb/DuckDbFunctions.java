@@ -63,7 +63,24 @@ final class DuckDbFunctions extends SharedFunctions {
    * together.
    */
   private void decimals() {
-    add("as_decimal", call -> call.cast(call.argument(0), call.type()));
+    add(
+        "as_decimal",
+        call ->
+            call.argument(0).type().is(Type.Kind.INTEGER)
+                ? call.cast(call.argument(0), call.type())
+                : alike(call, call.argument(0)));
+    for (String name : List.of("coalesce", "greatest", "least")) {
+      add(
+          name,
+          call ->
+              new Call(
+                      call.overload(),
+                      call.type(),
+                      call.arguments().stream().map(argument -> alike(call, argument)).toList(),
+                      call.clauses(),
+                      call.translator())
+                  .standard());
+    }
     add("*(decimal, decimal)", this::product);
     add("/(decimal, decimal)", this::quotient);
     add("div(decimal, decimal)", JavaFunction.DIV);
@@ -84,6 +101,12 @@ final class DuckDbFunctions extends SharedFunctions {
                     : java(call, call.type(), cut, call.arguments()));
       }
     }
+  }
+
+  private static Sql alike(Call call, Sql value) {
+    return !call.type().is(Type.Kind.DECIMAL) || isHeldWhole(call.type())
+        ? value
+        : call.cast(value, call.type());
   }
 
   private Sql product(Call call) {

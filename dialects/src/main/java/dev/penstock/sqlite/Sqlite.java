@@ -36,6 +36,12 @@ public final class Sqlite implements Engine {
         : Optional.empty();
   }
 
+  /** The lowest bit of the mode. */
+  @Override
+  public boolean isReadOnly(String url) {
+    return url.matches("(?i).*[?&]open_mode=\\d*[13579](&.*)?");
+  }
+
   @Override
   public Dialect offline() {
     return new Dialect(

@@ -8,6 +8,11 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.Map;
+import java.util.WeakHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +21,12 @@ final class SqliteDriver extends Driver {
   private static final Pattern WRAPPED = Pattern.compile("(?s)\\[SQLITE_\\w+] [^(]*\\((.*)\\)");
   private static final Pattern RAISED =
       Pattern.compile("(?s)(?:bad JSON path:|JSON path error near) '(.*)'");
+
+  private static final int LOCKED = 6;
+
+  /** What could not be dropped yet, by connection. */
+  private static final Map<Connection, Deque<String>> POSTPONED =
+      Collections.synchronizedMap(new WeakHashMap<>());
 
   @Override
   public boolean allowsTemporaryTables(Connection connection) throws SQLException {
@@ -34,6 +45,30 @@ final class SqliteDriver extends Driver {
       Callbacks.register(connection);
     }
     return super.prepare(connection, sql);
+  }
+
+  /**
+   * No table can be dropped while its connection has a cursor open, so that waits for the next
+   * clean-up.
+   */
+  @Override
+  public void cleanUp(Connection connection, String sql) throws SQLException {
+    Deque<String> waiting =
+        POSTPONED.computeIfAbsent(
+            connection.unwrap(Connection.class), unused -> new ArrayDeque<>());
+    waiting.add(sql);
+    while (!waiting.isEmpty()) {
+      String next = waiting.remove();
+      try {
+        super.cleanUp(connection, next);
+      } catch (SQLException e) {
+        if (e.getErrorCode() != LOCKED) {
+          throw e;
+        }
+        waiting.add(next);
+        return;
+      }
+    }
   }
 
   @Override
@@ -70,6 +105,8 @@ final class SqliteDriver extends Driver {
       return "22000";
     } else if (message.startsWith("no such ")) {
       return "42000";
+    } else if (message.startsWith("UNIQUE constraint")) {
+      return "23505";
     }
     return String.valueOf(error.getMessage()).startsWith("[SQLITE_CONSTRAINT")
         ? "23000"

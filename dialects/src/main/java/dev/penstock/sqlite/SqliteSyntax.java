@@ -47,6 +47,11 @@ final class SqliteSyntax extends Syntax {
     return Integer.MAX_VALUE;
   }
 
+  @Override
+  public Set<String> newKeywords() {
+    return Set.of("returning", "nothing");
+  }
+
   /** A subquery's column of either name is renamed, and a table's hides the constant. */
   @Override
   public List<String> reservedColumns() {
@@ -258,6 +263,20 @@ final class SqliteSyntax extends Syntax {
               .withTraits(Set.of());
       default -> cast(column, type);
     };
+  }
+
+  /** Every spelling starts with its day, which an offset moves by one at most. */
+  @Override
+  public Optional<Sql> storedRange(Sql stored, boolean atLeast, Sql bound) {
+    return Optional.of(
+            Sql.of(
+                Type.BOOLEAN,
+                atLeast
+                    ? "{0} >= date({1}, '-1 day')"
+                    : "{0} < coalesce(date({1}, '+2 days'), '~')",
+                stored,
+                bound))
+        .filter(range -> stored.type().isDated());
   }
 
   private static Set<Trait> traits(Type type) {

@@ -17,6 +17,7 @@ import dev.penstock.plan.GeoJoin.Unit;
 import dev.penstock.plan.How;
 import dev.penstock.plan.Route;
 import dev.penstock.testdata.Awkward;
+import dev.penstock.testdata.TestEngine;
 import dev.penstock.testdata.Textbook;
 import dev.penstock.type.Type;
 import java.sql.SQLException;
@@ -64,6 +65,8 @@ class MatchingPropertiesTest {
   void open() throws SQLException {
     venues.add(Venue.h2(true));
     venues.add(Venue.h2(false));
+    venues.add(Venue.of(TestEngine.SQLITE));
+    venues.add(Venue.of(TestEngine.DUCKDB));
     postgres = ScratchPostgres.create();
     if (postgres.isPresent()) {
       for (Route route : List.of(Route.SQL, Route.JAVA)) {

@@ -4,6 +4,8 @@ import dev.penstock.Flow;
 import dev.penstock.Penstock;
 import dev.penstock.Row;
 import dev.penstock.plan.Route;
+import dev.penstock.testdata.TestDatabase;
+import dev.penstock.testdata.TestEngine;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -42,6 +44,14 @@ final class Venue implements AutoCloseable {
         connection,
         db,
         Route.AUTO);
+  }
+
+  static Venue of(TestEngine engine) {
+    TestDatabase database = engine.create();
+    Connection connection = database.connect();
+    database.close();
+    return new Venue(
+        engine.dialect(), connection, connection, Penstock.open(database.url()), Route.AUTO);
   }
 
   /** A reader has only SELECT, works in a read-only transaction, and cannot see fuzzystrmatch. */

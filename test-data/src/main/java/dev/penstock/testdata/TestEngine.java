@@ -1,5 +1,6 @@
 package dev.penstock.testdata;
 
+import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -35,7 +36,11 @@ public enum TestEngine {
       case H2 -> new TestDatabase("jdbc:h2:mem:" + name, List.of(), List.of());
       case SQLITE ->
           new TestDatabase(
-              "jdbc:sqlite:file:/" + name + "?vfs=memdb&foreign_keys=true", List.of(), List.of());
+              "jdbc:sqlite:"
+                  + scratchFile(name)
+                  + "?journal_mode=wal&synchronous=off&foreign_keys=true",
+              List.of(),
+              List.of());
       case DUCKDB -> new TestDatabase("jdbc:duckdb::memory:" + name, List.of(), List.of());
       case POSTGRES ->
           new TestDatabase(
@@ -43,6 +48,13 @@ public enum TestEngine {
               List.of("create schema " + name),
               List.of("drop schema " + name + " cascade"));
     };
+  }
+
+  /** In memory, SQLite lets nobody read while anybody writes. */
+  private static File scratchFile(String name) {
+    var file = new File(System.getProperty("java.io.tmpdir"), "penstock_" + name + ".sqlite");
+    file.deleteOnExit();
+    return file;
   }
 
   private String serverUrl() {
