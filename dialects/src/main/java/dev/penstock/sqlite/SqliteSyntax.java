@@ -17,6 +17,7 @@ import dev.penstock.type.Column;
 import dev.penstock.type.Type;
 import dev.penstock.type.Values;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
@@ -106,8 +107,15 @@ final class SqliteSyntax extends Syntax {
   @Override
   public List<QueryPart> upsert(
       QueryPart table, QueryPart rows, List<Column> columns, List<Column> updated, Sql sameKey) {
+    UnaryOperator<Column> renamed =
+        column ->
+            reservedColumns().contains(column.name().toLowerCase(Locale.ROOT))
+                ? new Column("penstock_" + column.name(), column.type())
+                : column;
     QueryPart source =
-        DSL.sql("with {0} ({1}) as (\n{2}\n)", DSL.name(SOURCE), columnNames(columns), rows);
+        DSL.sql(
+            "with {0} ({1}) as (\n{2}\n)",
+            DSL.name(SOURCE), columnNames(columns.stream().map(renamed).toList()), rows);
     QueryPart update =
         DSL.sql(
             "{0}\nupdate {1} as {2} set ({3}) = ({4})\nfrom {5}\nwhere {6}",
@@ -118,19 +126,20 @@ final class SqliteSyntax extends Syntax {
             Sql.list(
                     ", ",
                     updated.stream()
+                        .map(renamed)
                         .map(column -> Sql.atom(DSL.name(SOURCE, column.name()), column.type()))
                         .toList())
                 .part(),
             DSL.name(SOURCE),
             sameKey.part());
-    // Unlike a correlated subquery, a join is always given an index if the table has none.
+    // Unlike NOT EXISTS, a join is given an index if the table has none.
     QueryPart insert =
         DSL.sql(
             "{0}\n"
                 + "insert into {1} ({2})\n"
-                + "select {3}.* from {3}\n"
-                + "left join (select *, 1 as penstock_found from {1}) as {4} on {5}\n"
-                + "where penstock_found is null",
+                + "select * from {3}\n"
+                + "except\n"
+                + "select {3}.* from {3} join {1} as {4} on {5}",
             source,
             table,
             columnNames(columns),

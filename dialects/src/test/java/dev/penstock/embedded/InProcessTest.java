@@ -151,7 +151,7 @@ class InProcessTest {
                   .distinct()
                   .filter("(\"true\" = 'true') is true"));
       rows.into(Target.create("order"));
-      rows.into(Target.upsert("order", "true"));
+      rows.into(Target.upsert("order", "returning"));
       Query<Row> back =
           shop.db.prepare(
               Flow.from("order")
