@@ -147,11 +147,12 @@ public final class Forms {
                       + " then try_cast(lpad('' || y, 4, '0') || '-' || lpad('' || m, 2, '0') ||"
                       + " '-' || lpad('' || d, 2, '0') as date) end",
                   Map.of("y", integer(0), "m", integer(1), "d", integer(2)));
+      // From January 31, since the month after December 9999 is beyond some engines.
       case "last_day" ->
           typer
               .semantics()
               .formula(
-                  "add_months(cast(t as date), 1) - 1",
+                  "add_months(cast(date_trunc('year', t) as date) + 30, month(t) - 1)",
                   Map.of("t", times.truncate("month", value(0, 1))));
       case "current_date" ->
           typer.semantics().formula("cast(current_timestamp() as date)", Map.of());

@@ -68,6 +68,10 @@ final class DuckDbDriver extends Driver {
         .replaceFirst("(?s)^.*pending query result\\s+Error: ", "")
         .replaceFirst("(?s)\\n+LINE \\d+:.*", "")
         .replaceFirst("^[\\w ]+ Error: ", "")
+        .replaceFirst(
+            "(?s).*((cannot convert <.*> to [a-z]+(\\(\\d+,\\d+\\))?)|(on DuckDB a decimal"
+                + " [^\"']*)).*",
+            "$1")
         .replaceFirst("(?s)^.*?" + Callbacks.FAILED + "(.*?)(\\n\\s+at .*)?$", "$1");
   }
 
@@ -136,6 +140,10 @@ final class DuckDbDriver extends Driver {
   public ValueReader reader(Type type) {
     if (type.is(Type.Kind.TIMESTAMPTZ)) {
       return DuckDbDriver::instant;
+    }
+    if (type.is(Type.Kind.DATE)) {
+      // Asked for a LocalDate, the driver goes through a calendar that skips ten days of 1582.
+      return ResultSet::getObject;
     }
     ValueReader reader = super.reader(type);
     return type.equals(Type.DECIMAL)

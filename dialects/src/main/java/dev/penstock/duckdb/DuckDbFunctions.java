@@ -40,6 +40,17 @@ final class DuckDbFunctions extends SharedFunctions {
     decimals();
     text();
     conversions();
+    add(
+        "add_seconds",
+        call -> call.fill("{0} + to_microseconds({2} * 1000000)", call.wide(call.argument(1))));
+    // The separator must be a literal where it stands, and may have become a subquery's column.
+    add(
+        "string_agg",
+        call ->
+            call.argument(1).constant().isPresent()
+                ? call.standard()
+                : call.fill(
+                    "substr(string_agg({1} || {0}, '' {order}){over}, length(max({1})) + 1)"));
     add("epoch", call -> call.wide(call.fill("epoch(date_trunc('second', {0}))")));
   }
 
@@ -162,7 +173,7 @@ final class DuckDbFunctions extends SharedFunctions {
             ? digits
             : Sql.of(
                 Type.TEXT,
-                "case when regexp_matches({0}, {1}) then error({2} || {0}) else {0} end",
+                "case when regexp_matches({0}, {1}) then {2} || {0} else {0} end",
                 digits,
                 call.literal("[.][0-9]{" + Decimals.OPEN_SCALE + "}0*[1-9]"),
                 call.literal(
@@ -261,12 +272,6 @@ final class DuckDbFunctions extends SharedFunctions {
             call.argument(0).type().isSized()
                 ? call.cast(widened(call, call.argument(0)), Type.TEXT)
                 : call.standard());
-    add(
-        "or_fail",
-        call ->
-            call.fill(
-                "coalesce({0}, error('cannot convert <' || {1} || {2}))",
-                call.literal("> to " + call.type())));
   }
 
   private Sql parsed(Call call, Sql text) {

@@ -3,7 +3,6 @@ package dev.penstock.sqlite;
 import dev.penstock.embedded.JavaFunction;
 import dev.penstock.type.Type;
 import java.math.BigDecimal;
-import java.math.MathContext;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -33,28 +32,39 @@ final class Callbacks {
       Function.create(
           connection,
           function.sqlName(),
-          new Scalar(function),
+          new Scalar(function.parameters(), function::apply),
           function.parameters().size(),
           Function.FLAG_DETERMINISTIC);
     }
-    for (String name : List.of("sum", "var_samp", "var_pop")) {
+    for (Moments.Statistic statistic : Moments.Statistic.values()) {
       Function.create(
           connection,
-          JavaFunction.PREFIX + name,
-          new Moments(name),
+          statistic.sqlName(),
+          new Aggregate(statistic),
+          1,
+          Function.FLAG_DETERMINISTIC);
+      Function.create(
+          connection,
+          statistic.sqlNameOfList(),
+          new Scalar(
+              List.of(Type.Kind.TEXT), list -> Moments.of((String) list.get(0)).get(statistic)),
           1,
           Function.FLAG_DETERMINISTIC);
     }
     READY.add(connection);
   }
 
+  private interface Body {
+    @Nullable Object apply(List<Object> arguments);
+  }
+
   private static final class Scalar extends Function {
-    private final JavaFunction function;
+    private final Body function;
     private final List<Type> types;
 
-    Scalar(JavaFunction function) {
+    Scalar(List<Type.Kind> parameters, Body function) {
       this.function = function;
-      this.types = function.parameters().stream().map(Type::of).toList();
+      this.types = parameters.stream().map(Type::of).toList();
     }
 
     @Override
@@ -94,17 +104,14 @@ final class Callbacks {
   }
 
   /**
-   * Exact sums, so that a row leaves a window's frame without a trace. The driver clones one for
-   * each group.
+   * The driver clones one for each group, and aborts the JVM if a window's first frame is empty.
    */
-  private static final class Moments extends Function.Window {
-    private final String name;
-    private long count;
-    private BigDecimal sum = BigDecimal.ZERO;
-    private BigDecimal squares = BigDecimal.ZERO;
+  private static final class Aggregate extends Function.Window {
+    private final Moments.Statistic statistic;
+    private Moments moments = Moments.NONE;
 
-    Moments(String name) {
-      this.name = name;
+    Aggregate(Moments.Statistic statistic) {
+      this.statistic = statistic;
     }
 
     @Override
@@ -124,41 +131,25 @@ final class Callbacks {
 
     @Override
     protected void xValue() throws SQLException {
-      long freedom = name.equals("var_samp") ? count - 1 : count;
-      if (freedom <= 0) {
-        result();
-      } else if (name.equals("sum")) {
-        Object stored = Storage.of(sum);
-        if (stored instanceof Long integer) {
-          result(integer.longValue());
-        } else {
-          result(((Double) stored).doubleValue());
-        }
+      Object value = moments.get(statistic);
+      if (value instanceof Long integer) {
+        result(integer.longValue());
+      } else if (value instanceof Double number) {
+        result(number.doubleValue());
       } else {
-        BigDecimal rows = BigDecimal.valueOf(count);
-        result(
-            squares
-                .multiply(rows)
-                .subtract(sum.multiply(sum))
-                .divide(rows.multiply(BigDecimal.valueOf(freedom)), MathContext.DECIMAL128)
-                .doubleValue());
+        result();
       }
     }
 
     private void add(int sign) throws SQLException {
       int storage = value_type(0);
-      if (storage == Codes.SQLITE_NULL) {
-        return;
-      }
-      BigDecimal value =
-          storage == Codes.SQLITE_INTEGER
-              ? BigDecimal.valueOf(value_long(0))
-              : BigDecimal.valueOf(value_double(0));
-      BigDecimal signed = sign > 0 ? value : value.negate();
-      count += sign;
-      sum = sum.add(signed);
-      if (!name.equals("sum")) {
-        squares = squares.add(signed.multiply(value));
+      if (storage != Codes.SQLITE_NULL) {
+        moments =
+            moments.with(
+                storage == Codes.SQLITE_INTEGER
+                    ? BigDecimal.valueOf(value_long(0))
+                    : BigDecimal.valueOf(value_double(0)),
+                sign);
       }
     }
   }

@@ -17,12 +17,18 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jooq.SQLDialect;
+import org.jooq.impl.DSL;
 
 /**
  * Where SQLite differs from the default SQL. Its own SQL is used wherever that is exact, since any
  * program can run it.
  */
 final class SqliteFunctions extends SharedFunctions {
+  private static final Pattern WITHOUT_OWN_ROW =
+      Pattern.compile("( preceding|between \\d+ following and \\w+ following)\\)$");
+
   @Override
   protected Sql java(Call call, Type type, JavaFunction function, List<Sql> arguments) {
     return Sql.of(type, function.sqlName() + "({0})", Sql.list(", ", arguments));
@@ -315,6 +321,18 @@ final class SqliteFunctions extends SharedFunctions {
         powerOfTen(Types.whole(to)));
   }
 
+  /** A Java aggregate must never see an empty frame, so there SQLite lists the frame's values. */
+  private static Sql inJava(Call call, Moments.Statistic statistic) {
+    Sql over = call.clauses().over();
+    boolean mayBeEmpty =
+        over != null
+            && WITHOUT_OWN_ROW.matcher(DSL.using(SQLDialect.SQLITE).render(over.part())).find();
+    return call.fill(
+        mayBeEmpty
+            ? statistic.sqlNameOfList() + "(group_concat({0}){over})"
+            : statistic.sqlName() + "({distinct}{0}){over}");
+  }
+
   private void aggregates() {
     add("sum(integer)", call -> call.fill("sum({distinct}{0}){over}").with(Trait.WIDE));
     add(
@@ -322,7 +340,7 @@ final class SqliteFunctions extends SharedFunctions {
         call -> {
           Type type = call.argument(0).type();
           return !hasPlaces(type)
-              ? call.fill("penstock_sum({distinct}{0}){over}")
+              ? inJava(call, Moments.Statistic.SUM)
               : type.scale() == 0
                   ? call.standard()
                   // Whole numbers add up with no error at all.
@@ -335,10 +353,12 @@ final class SqliteFunctions extends SharedFunctions {
     add("avg(integer)", "avg({distinct}{0}){over}");
     add("bool_and", "min({0}){over}");
     add("bool_or", "max({0}){over}");
-    for (String of : List.of("samp", "pop")) {
-      add("var_" + of, "penstock_var_" + of + "({distinct}{0}){over}");
-      add("stddev_" + of, "sqrt(penstock_var_" + of + "({distinct}{0}){over})");
-    }
+    Map.of("samp", Moments.Statistic.VAR_SAMP, "pop", Moments.Statistic.VAR_POP)
+        .forEach(
+            (of, variance) -> {
+              add("var_" + of, call -> inJava(call, variance));
+              add("stddev_" + of, call -> Sql.of(Type.DOUBLE, "sqrt({0})", inJava(call, variance)));
+            });
     // A cast of the default would cut or misread it, and no value here has a narrow type.
     for (String name : List.of("lag", "lead")) {
       add(name + "(any, const integer, any)", name + "({0}, {1}, {2}){over}");

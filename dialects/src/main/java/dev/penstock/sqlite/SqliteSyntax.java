@@ -26,6 +26,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jooq.QueryPart;
 import org.jooq.SQLDialect;
+import org.jooq.SelectQuery;
 import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
@@ -176,6 +177,13 @@ final class SqliteSyntax extends Syntax {
   @Override
   public QueryPart explainAnalyze(QueryPart query) {
     return DSL.sql("explain query plan {0}", query);
+  }
+
+  /** The limit that jOOQ would add is 2^31 - 1 rows. */
+  @Override
+  public void fence(SelectQuery<?> query) {
+    query.addLimit(Sql.keyword("-1").field(Long.class));
+    super.fence(query);
   }
 
   @Override

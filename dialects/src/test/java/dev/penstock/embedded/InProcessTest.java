@@ -228,8 +228,14 @@ class InProcessTest {
                               "sum(x) over (order by id rows between 2 preceding and 1 preceding)")
                           .derive(
                               "spread", "var_samp(id + 1e9) over (order by id rows 1 preceding)")
-                          .select("before", "spread"))))
-          .containsExactly("null,null", "1000000.1,0.5", "0.1,0.5");
+                          .derive(
+                              "after",
+                              "stddev_pop(id * 1e0) over (order by id rows between 1 following and"
+                                  + " 2 following)")
+                          .derive("sofar", "sum(case when id > 1 then x end) over (order by id)")
+                          .select("before", "spread", "after", "sofar"))))
+          .containsExactly(
+              "null,null,0.5,null", "1000000.1,0.5,0.0,-1000000", "0.1,0.5,null,-999999.8");
     }
   }
 
