@@ -10,6 +10,7 @@ import dev.penstock.file.ParquetReader;
 import dev.penstock.file.TableFile;
 import dev.penstock.schema.TableColumn;
 import dev.penstock.type.Column;
+import dev.penstock.type.Doubt;
 import dev.penstock.type.Type;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -103,7 +104,7 @@ public final class Parquet implements ParquetReader {
     }
 
     @Override
-    public Optional<String> ambiguity(int column) {
+    public Optional<Doubt> doubt(int column) {
       return Optional.empty();
     }
 
