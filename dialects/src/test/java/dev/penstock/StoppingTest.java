@@ -33,7 +33,7 @@ class StoppingTest {
           .aggregate(all -> all.compute("total", "sum(n + a_n + b_n + c_n)"));
 
   static Stream<TestEngine> engines() {
-    return Stream.of(TestEngine.H2, TestEngine.SQLITE, TestEngine.DUCKDB, TestEngine.POSTGRES);
+    return Stream.of(TestEngine.values()).filter(engine -> engine != TestEngine.TRINO);
   }
 
   @ParameterizedTest

@@ -45,7 +45,7 @@ class TransactionsTest {
               "status");
 
   static Stream<TestEngine> engines() {
-    return Stream.of(TestEngine.H2, TestEngine.SQLITE, TestEngine.DUCKDB, TestEngine.POSTGRES);
+    return Stream.of(TestEngine.values()).filter(engine -> engine != TestEngine.TRINO);
   }
 
   @ParameterizedTest
@@ -217,6 +217,16 @@ class TransactionsTest {
   }
 
   static long temporaryTables(Connection connection, TestEngine engine) throws SQLException {
+    if (engine == TestEngine.MARIADB || engine == TestEngine.MYSQL) {
+      // No catalog lists them, but the session counts its statements.
+      return Metadata.query(
+              connection,
+              "show session status where variable_name regexp"
+                  + " '^Com_(create|drop)_(temporary_)?table$'",
+              row -> row.getLong(2) * (row.getString(1).contains("drop") ? -1 : 1))
+          .stream()
+          .reduce(0L, Long::sum);
+    }
     String query =
         switch (engine) {
           case H2, DUCKDB ->

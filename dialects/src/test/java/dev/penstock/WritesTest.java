@@ -24,7 +24,7 @@ class WritesTest {
       "select customer_id, name, country from customers order by 1";
 
   static Stream<TestEngine> engines() {
-    return Stream.of(TestEngine.H2, TestEngine.SQLITE, TestEngine.DUCKDB, TestEngine.POSTGRES);
+    return Stream.of(TestEngine.values()).filter(engine -> engine != TestEngine.TRINO);
   }
 
   @ParameterizedTest

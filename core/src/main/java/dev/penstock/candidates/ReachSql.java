@@ -53,10 +53,10 @@ public record ReachSql(
       if (Math.toRadians(half) < within) {
         SelectQuery<?> nth = select(angle.field(), right, "r");
         nth.addConditions(DSL.condition("{0}", Sql.list(" and ", conditions).part()));
-        nth.addOrderBy(number(1));
-        nth.addLimit(number(1));
-        nth.addOffset(number(nearest - 1));
-        reaches.add(Sql.atom(Parts.text("({0})", nth), Type.DOUBLE));
+        nth.addOrderBy(Sql.keyword("1").field());
+        QueryPart limited =
+            dialect.syntax().limit(nth, Sql.keyword("1"), Sql.keyword(String.valueOf(nearest - 1)));
+        reaches.add(Sql.atom(Parts.text("({0})", limited), Type.DOUBLE));
       }
     }
     reaches.add(dialect.literal(within, Type.DOUBLE));
@@ -66,8 +66,7 @@ public record ReachSql(
             : Sql.of(Type.DOUBLE, "coalesce({0})", Sql.list(",\n", reaches));
     SelectQuery<?> query = select(Sql.keyword("l.*").field(), left, "l");
     query.addSelect(reach.field().as(DSL.name("reach")));
-    dialect.syntax().fence(query);
-    return query;
+    return dialect.syntax().fence(query);
   }
 
   private SelectQuery<?> select(Field<?> first, Sql from, String alias) {
@@ -75,10 +74,6 @@ public record ReachSql(
     query.addSelect(first);
     query.addFrom(DSL.table("{0} as " + alias, from.part()));
     return query;
-  }
-
-  private static Field<Long> number(int value) {
-    return Sql.keyword(String.valueOf(value)).field(Long.class);
   }
 
   private Sql between(String column, String centre, double half, Type type) {

@@ -6,6 +6,7 @@ import dev.penstock.sql.Template;
 import dev.penstock.type.Column;
 import dev.penstock.type.Type;
 import java.lang.reflect.Method;
+import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -49,6 +50,25 @@ public abstract class Driver {
     public SQLException unwrap() {
       return (SQLException) requireNonNull(getCause());
     }
+  }
+
+  /**
+   * Gives a connection that Penstock did not open the settings that its SQL assumes, for one call.
+   *
+   * @return what puts the settings back
+   */
+  public Restore adopt(Connection connection) throws SQLException {
+    return () -> {};
+  }
+
+  /** Returns whether Penstock can run several statements in a transaction of its own. */
+  public boolean hasTransactions() {
+    return true;
+  }
+
+  /** Returns about how many bytes of rows may be bound to one statement. */
+  public long mostBoundBytes() {
+    return Long.MAX_VALUE;
   }
 
   /** Returns whether the user and the transaction of a connection may create temporary tables. */
@@ -226,6 +246,12 @@ public abstract class Driver {
           });
       insert.executeBatch();
     }
+  }
+
+  /** Reads a decimal without the zeros that a fixed number of places has put at its end. */
+  protected static @Nullable Object plainDecimal(ResultSet row, int column) throws SQLException {
+    BigDecimal number = row.getBigDecimal(column);
+    return number == null ? null : number.stripTrailingZeros();
   }
 
   private static @Nullable Object orNull(Object value, ResultSet row) throws SQLException {

@@ -47,4 +47,14 @@ public interface Engine {
   default Map<String, String> connectionProperties() {
     return Map.of();
   }
+
+  /** Returns a statement that gives such a connection what {@link Driver#adopt} gives others. */
+  default Optional<String> initialSql() {
+    return Optional.empty();
+  }
+
+  /** Returns a URL of this engine in the form that a driver on the class path takes. */
+  default String driverUrl(String url) {
+    return url;
+  }
 }

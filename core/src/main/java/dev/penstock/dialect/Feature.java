@@ -10,6 +10,13 @@ public enum Feature {
   DEEP_NESTING,
   /** Parameters work inside WITH. Without it, a query that has any stands as a subquery. */
   PARAMETERS_IN_CTE,
+  /**
+   * Rows from Java are bound to the statements that read them, unless they are too many, and only a
+   * write stages its rows. For an engine whose temporary tables serve badly.
+   */
+  BOUND_ROWS,
+  /** Computes a subquery's column once however often it is used, with no fence to make it. */
+  COMPUTES_ONCE,
   /** CREATE TABLE belongs to the transaction, and does not commit it. */
   TRANSACTIONAL_DDL,
   /** Temporary tables go by themselves when the transaction ends. */

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The tables behind a connection. Nothing is cached, so a plan always sees today's columns. */
@@ -33,6 +34,14 @@ public final class LiveCatalog implements Catalog {
       List<String> parts = List.of(name.split("\\.", -1));
       if (parts.size() == 3 && parts.get(0).equalsIgnoreCase(metadata.catalog(connection.get()))) {
         parts = parts.subList(1, 3);
+      } else if (parts.size() == 3) {
+        Optional<Metadata> other = metadata.otherCatalog(connection.get(), parts.get(0));
+        if (other.isPresent()) {
+          String catalog = metadata.fold(parts.get(0));
+          return new LiveCatalog(other.get(), connection)
+              .find(parts.get(1) + "." + parts.get(2))
+              .map(table -> inCatalog(catalog, table));
+        }
       }
       // Listing every table is the slow way, and is left for names in an unusual case.
       for (boolean quick : new boolean[] {true, false}) {
@@ -54,7 +63,7 @@ public final class LiveCatalog implements Catalog {
     var candidates = new LinkedHashSet<Metadata.Listed>();
     if (quick) {
       for (String stored : new LinkedHashSet<>(List.of(name, metadata.fold(name)))) {
-        candidates.addAll(metadata.named(connection.get(), stored));
+        candidates.addAll(metadata.named(connection.get(), schema, stored));
       }
     } else {
       candidates.addAll(metadata.all(connection.get()));
@@ -68,6 +77,15 @@ public final class LiveCatalog implements Catalog {
             table -> schema == null ? table.name() : table.schema() + "." + table.name(),
             "table");
     return found.isEmpty() ? Optional.empty() : Optional.of(read(found.get(), schema != null));
+  }
+
+  private static Table inCatalog(String catalog, Table table) {
+    return new Table(
+        catalog + "." + table.name(),
+        Stream.concat(Stream.of(catalog), table.sqlName().stream()).toList(),
+        table.columns(),
+        table.indexes(),
+        table.rows());
   }
 
   private Table read(Metadata.Listed table, boolean qualified) throws SQLException {

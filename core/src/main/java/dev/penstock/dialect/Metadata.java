@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Reads an engine's catalog, one table at a time. */
 public interface Metadata {
@@ -23,7 +24,12 @@ public interface Metadata {
    * @param name its own name
    * @param visible whether the name alone finds it on this connection
    */
-  record Listed(String schema, String name, boolean visible) {}
+  record Listed(String schema, String name, boolean visible) {
+    /** Reads a row that has the three in order. */
+    public static Listed of(ResultSet row) throws SQLException {
+      return new Listed(row.getString(1), row.getString(2), row.getBoolean(3));
+    }
+  }
 
   /** Returns the name of the database, which may stand before a schema's. */
   default String catalog(Connection connection) throws SQLException {
@@ -32,6 +38,30 @@ public interface Metadata {
 
   /** Returns the tables and views that have exactly this name, in any schema. It must be fast. */
   List<Listed> named(Connection connection, String name) throws SQLException;
+
+  /**
+   * Like that, but it may leave out tables that are not in a schema, or not visible if none is
+   * given.
+   */
+  default List<Listed> named(Connection connection, @Nullable String schema, String name)
+      throws SQLException {
+    return named(connection, name);
+  }
+
+  /** Returns the metadata of another database that this connection can query, if there is one. */
+  default Optional<Metadata> otherCatalog(Connection connection, String name) throws SQLException {
+    return Optional.empty();
+  }
+
+  /**
+   * Returns why a write that fails could leave a table changed, if it could.
+   *
+   * @param changesRows whether the write updates or deletes rows, besides adding some
+   */
+  default Optional<String> whyNotAtomic(Connection connection, Table table, boolean changesRows)
+      throws SQLException {
+    return Optional.empty();
+  }
 
   /** Returns every table and view outside the engine's own schemas. */
   List<Listed> all(Connection connection) throws SQLException;

@@ -34,8 +34,20 @@ public abstract class Syntax {
   /** Returns the most UTF-8 bytes that a name may have. */
   public abstract int longestName();
 
+  /** Returns a name for an alias or a temporary table, with only characters that it may have. */
+  public String legalName(String wanted) {
+    return wanted;
+  }
+
   /** Returns the statements that create a temporary table, without ending the transaction. */
   public abstract List<QueryPart> createTemporary(TempTable table);
+
+  /** Returns the statement that fills a temporary table, which has these columns, from a query. */
+  public QueryPart stage(QueryPart table, List<Column> columns, QueryPart query) {
+    return Parts.of(
+        (context, rendering) ->
+            context.sql("insert into ").visit(table).formatSeparator().visit(query));
+  }
 
   /** Returns the statements that ready a temporary table for queries once it is filled. */
   public abstract List<QueryPart> afterFilling(TempTable table);
@@ -61,6 +73,31 @@ public abstract class Syntax {
 
   /** Returns whether NULLs come first when a sort does not say, if that is known. */
   public abstract Optional<Boolean> putsNullsFirst(boolean descending);
+
+  /** Returns whether {@link #sortKey} places NULLs without a second key. */
+  public boolean spellsNullOrder() {
+    return true;
+  }
+
+  /** Returns whether an aggregate takes a {@code filter} clause. */
+  public boolean filtersAggregates() {
+    return true;
+  }
+
+  /**
+   * Returns the operands of a text equality in a form that an index serves, if there is one. It may
+   * hold for texts that are not identical.
+   */
+  public Optional<List<Sql>> forIndex(List<Sql> operands) {
+    return Optional.of(operands.stream().map(Sql::stored).toList())
+        .filter(stored -> !collationsClash(stored));
+  }
+
+  /** Returns whether texts have collations between which an engine cannot choose. */
+  public static boolean collationsClash(List<Sql> operands) {
+    return operands.stream().filter(value -> value.stored().is(Trait.COLLATED)).count() > 1
+        && !operands.stream().allMatch(value -> value.stored().is(Trait.CODE_POINT_ORDER));
+  }
 
   /** Returns a key of ORDER BY. With {@code nullsFirst} null, the engine's own order stands. */
   public Sql sortKey(Sql key, boolean descending, @Nullable Boolean nullsFirst) {
@@ -114,6 +151,16 @@ public abstract class Syntax {
   /** Returns the statements that keep other writers from a table until the transaction ends. */
   public List<QueryPart> lock(QueryPart table) {
     return List.of();
+  }
+
+  /** Returns the statement that adds the rows of a query, whose columns are these, to a table. */
+  public static QueryPart insert(QueryPart table, QueryPart rows, List<Column> columns) {
+    return DSL.sql("insert into {0} ({1})\n{2}", table, columnNames(columns), rows);
+  }
+
+  /** Returns the statements that put the rows of such a query in the place of a table's own. */
+  public List<QueryPart> replace(QueryPart table, QueryPart rows, List<Column> columns) {
+    return List.of(DSL.sql("delete from {0}", table), insert(table, rows, columns));
   }
 
   /**
@@ -196,7 +243,12 @@ public abstract class Syntax {
     return Matching.NONE;
   }
 
-  /** Returns the name of a type, for a cast or a column. */
+  /** Returns the type of a column in a CREATE TABLE. */
+  public String columnType(Type type) {
+    return typeName(type);
+  }
+
+  /** Returns the name of a type, for a cast. */
   public String typeName(Type type) {
     return switch (type.kind()) {
       case INTEGER -> "bigint";
@@ -258,8 +310,28 @@ public abstract class Syntax {
   }
 
   /** Keeps the engine from merging a subquery into its user, or moving conditions into it. */
-  public void fence(SelectQuery<?> query) {
-    query.addOffset(Sql.keyword("0").field(Long.class));
+  public QueryPart fence(SelectQuery<?> query) {
+    return limit(query, null, Sql.keyword("0"));
+  }
+
+  /** Returns a query with a limit, an offset or both. */
+  public QueryPart limit(SelectQuery<?> query, @Nullable Sql rows, @Nullable Sql offset) {
+    if (rows != null) {
+      query.addLimit(rows.field(Long.class));
+    }
+    if (offset != null) {
+      query.addOffset(offset.field(Long.class));
+    }
+    return query;
+  }
+
+  /** Returns a query with a clause on a line after it, for one that jOOQ would spell otherwise. */
+  protected static QueryPart followedBy(QueryPart query, String keyword, @Nullable Sql value) {
+    return value == null
+        ? query
+        : Parts.of(
+            (context, rendering) ->
+                context.visit(query).formatSeparator().sql(keyword + " ").visit(value.part()));
   }
 
   /** Returns the engine's own cast. */
@@ -278,7 +350,7 @@ public abstract class Syntax {
                             " ",
                             List.of(
                                 Sql.atom(DSL.name(column.name()), column.type()),
-                                Sql.keyword(typeName(column.type())))))
+                                Sql.keyword(columnType(column.type())))))
                 .toList())
         .part();
   }
@@ -305,6 +377,14 @@ public abstract class Syntax {
     return cast(
         Double.isFinite(value) ? number(Values.format(value)) : text(Double.toString(value)),
         Type.DOUBLE);
+  }
+
+  /**
+   * Returns the digits of a finite double with an exponent, for an engine that reads those as one.
+   */
+  protected static Sql withExponent(double value) {
+    String digits = Values.format(value);
+    return number(digits.contains("E") ? digits : digits + "e0");
   }
 
   /** Returns digits, which a minus sign keeps from being an atom. */

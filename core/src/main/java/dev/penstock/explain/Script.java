@@ -81,7 +81,10 @@ public final class Script {
         add("Penstock fills this table with " + what, syntax.createTemporary(load.table()));
       } else {
         add(
-            "Penstock binds " + what + " in the place of " + ((Setup.Gather) step).name(),
+            "Penstock binds "
+                + what
+                + " in the place of "
+                + ((Setup.Gather) step).overflow().name(),
             List.of());
       }
     }

@@ -85,6 +85,18 @@ public record Call(
     return integer.is(Trait.WIDE) ? integer : cast(integer, Type.INTEGER).with(Trait.WIDE);
   }
 
+  /** Returns whether an integer argument is a constant of at least some value. */
+  public boolean isAtLeast(int index, long least) {
+    return argument(index).constant().filter(value -> (Long) value >= least).isPresent();
+  }
+
+  /** Returns a result, or NULL where an integer argument is negative. */
+  public Sql unlessNegative(int index, Sql result) {
+    return isAtLeast(index, 0)
+        ? result
+        : Sql.of(result.type(), "case when {0} >= 0 then {1} end", argument(index), result);
+  }
+
   /** Returns the arguments with commas between them. */
   public Sql all() {
     return Sql.list(", ", arguments);

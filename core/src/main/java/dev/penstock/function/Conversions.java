@@ -1,6 +1,5 @@
 package dev.penstock.function;
 
-import dev.penstock.sql.Precedence;
 import dev.penstock.sql.Sql;
 import dev.penstock.type.Spellings;
 import dev.penstock.type.Type;
@@ -13,7 +12,7 @@ import java.util.List;
  * its target. Each check stands inside its cast: an engine may compute a constant in a CASE branch
  * that is never taken.
  */
-final class Conversions {
+public final class Conversions {
   private static final int LONGEST_NUMBER = 1000;
 
   private Conversions() {}
@@ -34,21 +33,20 @@ final class Conversions {
     table.add("as_decimal(any)", call -> call.argument(0));
 
     // The engine fails to read the message as a value, and so shows it. NULL stays NULL.
+    table.add("failure(text): text", call -> call.argument(0));
     table.add(
         "or_fail(any, text)",
         call -> {
           Sql message =
-              Sql.infix(
-                  Type.TEXT,
-                  "||",
-                  Precedence.OTHER,
-                  List.of(
-                      call.literal("cannot convert <"),
-                      call.argument(1),
-                      call.literal("> to " + call.type())));
+              call.call(
+                  "concat(text, text...)",
+                  call.literal("cannot convert <"),
+                  call.argument(1),
+                  call.literal("> to " + call.type()));
           Sql guarded =
               message.holds(Sql.Content.COLUMN) ? message : only(message, call.fill("{0} is null"));
-          return call.fill("coalesce({0}, {2})", call.cast(guarded, call.type()));
+          return call.fill(
+              "coalesce({0}, {2})", call.cast(call.call("failure(text)", guarded), call.type()));
         });
   }
 
@@ -137,6 +135,8 @@ final class Conversions {
     table.add(
         "to_decimal(text)",
         call -> fitted(call, call.cast(spelled(call, Type.Kind.DECIMAL), Type.DECIMAL)));
+    // A number that is close enough to what a text spells to tell whether a double holds that.
+    table.add("magnitude(text): decimal", call -> call.cast(call.argument(0), Type.DECIMAL));
     table.add(
         "to_double(text): double",
         call ->
@@ -144,7 +144,7 @@ final class Conversions {
                 Sql.of(
                     Type.TEXT,
                     "case when abs({0}) < 1e-307 then '0' when abs({0}) < 1e308 then {1} end",
-                    call.cast(spelled(call, Type.Kind.DOUBLE), Type.DECIMAL),
+                    call.call("magnitude(text)", spelled(call, Type.Kind.DOUBLE)),
                     trimmed(call)),
                 Type.DOUBLE));
     for (Type type : List.of(Type.DATE, Type.TIME, Type.TIMESTAMP, Type.TIMESTAMPTZ)) {
@@ -154,7 +154,7 @@ final class Conversions {
   }
 
   /** Returns the text without its outer spaces if it is spelled as the kind is, else NULL. */
-  private static Sql spelled(Call call, Type.Kind kind) {
+  public static Sql spelled(Call call, Type.Kind kind) {
     Sql matches =
         call.call(
             "regexp_like(text, const text)",
@@ -164,7 +164,11 @@ final class Conversions {
     return only(
         trimmed(call),
         unbounded
-            ? call.fill("{1} and char_length({0}) < {2}", matches, call.literal(LONGEST_NUMBER))
+            ? call.fill(
+                "{1} and {2} < {3}",
+                matches,
+                call.call("char_length(text)", call.argument(0)),
+                call.literal(LONGEST_NUMBER))
             : matches);
   }
 

@@ -24,6 +24,17 @@ public final class Regex {
   private static final Pattern IN_REPLACEMENT =
       Pattern.compile("(?s)[$\\\\](\\d)|\\\\([$\\\\])|(.)");
 
+  private static final Pattern ESCAPE = Pattern.compile("(?s)\\\\.");
+  private static final Map<String, String> ASCII_CLASSES =
+      Map.of(
+          "\\d", "0-9",
+          "\\s", "\\t-\\r ",
+          "\\w", "0-9A-Z_a-z",
+          "\\D", "\\x{0}-/:-\\x{10FFFF}",
+          "\\S", "\\x{0}-\\x{8}\\x{E}-\\x{1F}!-\\x{10FFFF}",
+          "\\W", "\\x{0}-/:-@\\[-\\^`\\{-\\x{10FFFF}");
+  private static final String BOUNDARY = "(?:(?<=#)(?!#)|(?<!#)(?=#))".replace("#", "[0-9A-Z_a-z]");
+
   private Regex() {}
 
   /**
@@ -62,6 +73,30 @@ public final class Regex {
                           ? "[^\\n]"
                           : spellings.getOrDefault(token, token));
                 });
+  }
+
+  /** Spells a plan's pattern for an engine like Java, but whose classes reach beyond ASCII. */
+  public static String withAsciiClasses(String pattern) {
+    String checked = translate(pattern, JAVA);
+    return TOKEN
+        .matcher(checked)
+        .replaceAll(
+            match -> {
+              String token = match.group();
+              String ranges =
+                  ESCAPE
+                      .matcher(token)
+                      .replaceAll(
+                          escape ->
+                              Matcher.quoteReplacement(
+                                  ASCII_CLASSES.getOrDefault(escape.group(), escape.group())));
+              return Matcher.quoteReplacement(
+                  switch (token) {
+                    case "\\b" -> BOUNDARY;
+                    case "\\B" -> "(?!" + BOUNDARY + ")";
+                    default -> ASCII_CLASSES.containsKey(token) ? "[" + ranges + "]" : ranges;
+                  });
+            });
   }
 
   /** Returns a plan's pattern as Java runs it. */

@@ -53,7 +53,7 @@ final class TextFunctions {
     table
         .add(
             "substring(text, integer, integer)",
-            call -> unlessNegative(call, 2, call.fill("substring({0} from {1:int} for {2:int})")))
+            call -> call.unlessNegative(2, call.fill("substring({0} from {1:int} for {2:int})")))
         .folds(
             values ->
                 number(values, 2) < 0
@@ -64,15 +64,14 @@ final class TextFunctions {
                         Math.addExact(number(values, 1) - 1, number(values, 2))))
         .doc(substring);
     table
-        .add(
-            "left(text, integer)", call -> unlessNegative(call, 1, call.fill("left({0}, {1:int})")))
+        .add("left(text, integer)", call -> call.unlessNegative(1, call.fill("left({0}, {1:int})")))
         .folds(
             values -> number(values, 1) < 0 ? null : slice(text(values, 0), 0, number(values, 1)))
         .doc("The first code points.");
     table
         .add(
             "right(text, integer)",
-            call -> unlessNegative(call, 1, call.fill("right({0}, {1:int})")))
+            call -> call.unlessNegative(1, call.fill("right({0}, {1:int})")))
         .doc("The last code points.");
     table
         .add("split_part(text, const text, const integer)", TextFunctions::splitPart)
@@ -119,7 +118,7 @@ final class TextFunctions {
       table
           .add(
               name + "(text, integer, const text)",
-              call -> unlessNegative(call, 1, call.fill(name + "({0}, {1:int}, {2})")))
+              call -> call.unlessNegative(1, call.fill(name + "({0}, {1:int}, {2})")))
           .doc(doc);
     }
   }
@@ -192,13 +191,6 @@ final class TextFunctions {
           "split_part needs a separator that is not empty, and a position other than 0.");
     }
     return call.fill("split_part({0}, {1}, {2})");
-  }
-
-  private static Sql unlessNegative(Call call, int count, Sql result) {
-    boolean safe = call.argument(count).constant().filter(n -> (Long) n >= 0).isPresent();
-    return safe
-        ? result
-        : Sql.of(Type.TEXT, "case when {0} >= 0 then {1} end", call.argument(count), result);
   }
 
   private static String mapped(String text, IntUnaryOperator letter) {

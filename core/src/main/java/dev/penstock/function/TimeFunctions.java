@@ -1,6 +1,5 @@
 package dev.penstock.function;
 
-import dev.penstock.sql.Precedence;
 import dev.penstock.sql.Sql;
 import dev.penstock.type.Type;
 import java.time.LocalDate;
@@ -126,11 +125,9 @@ final class TimeFunctions {
           part == null ? call.literal(piece.text()) : format(call, part, piece.text().length()));
     }
     Sql text =
-        Sql.infix(
-            Type.TEXT,
-            "||",
-            Precedence.OTHER,
-            pieces.isEmpty() ? List.of(call.literal("")) : pieces);
+        pieces.isEmpty()
+            ? call.literal("")
+            : call.call("concat(text, text...)", pieces.toArray(Sql[]::new));
     return call.fill("case when {0} is not null then {2} end", text);
   }
 

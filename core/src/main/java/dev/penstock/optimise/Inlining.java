@@ -35,6 +35,7 @@ final class Inlining {
         boolean inStatement =
             input instanceof Input.Shared shared
                 ? shared.keep() != Input.Shared.Keep.TABLE
+                    && shared.keep() != Input.Shared.Keep.WRITTEN
                 : input instanceof Input.Written written && !written.isSeparate();
         if (!inStatement) {
           statements.addAll(staged.add(input) ? input.trees() : List.of());

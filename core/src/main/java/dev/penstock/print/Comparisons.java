@@ -3,6 +3,7 @@ package dev.penstock.print;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.dialect.Dialect;
+import dev.penstock.dialect.Syntax;
 import dev.penstock.schema.Trait;
 import dev.penstock.sql.Arguments;
 import dev.penstock.sql.Parameter;
@@ -168,24 +169,18 @@ public final class Comparisons {
     boolean inexact =
         operands.get(0).type().is(Type.Kind.TEXT)
             && operands.stream().anyMatch(value -> value.is(Trait.LOOSE) || value.isConverted());
-    return !inexact || collationsClash(operands)
-        ? exact
-        : Sql.infix(
-            Type.BOOLEAN,
-            "and",
-            Precedence.AND,
-            List.of(test.apply(operands.stream().map(Sql::stored).toList()), exact));
+    return (inexact ? dialect.syntax().forIndex(operands) : Optional.<List<Sql>>empty())
+        .map(
+            stored ->
+                Sql.infix(Type.BOOLEAN, "and", Precedence.AND, List.of(test.apply(stored), exact)))
+        .orElse(exact);
   }
 
   private List<Sql> exact(List<Sql> operands) {
-    return collationsClash(operands) || operands.stream().anyMatch(value -> value.is(Trait.LOOSE))
+    return Syntax.collationsClash(operands)
+            || operands.stream().anyMatch(value -> value.is(Trait.LOOSE))
         ? operands.stream().map(this::key).toList()
         : operands;
-  }
-
-  private static boolean collationsClash(List<Sql> operands) {
-    return operands.stream().filter(value -> value.stored().is(Trait.COLLATED)).count() > 1
-        && !operands.stream().allMatch(value -> value.stored().is(Trait.CODE_POINT_ORDER));
   }
 
   private static Sql infix(List<Sql> both, String operator) {

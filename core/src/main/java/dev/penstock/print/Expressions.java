@@ -3,6 +3,7 @@ package dev.penstock.print;
 import dev.penstock.dialect.Dialect;
 import dev.penstock.error.PlanException;
 import dev.penstock.function.Call;
+import dev.penstock.function.Functions;
 import dev.penstock.function.MatchFunctions;
 import dev.penstock.function.Overload;
 import dev.penstock.schema.Trait;
@@ -106,21 +107,26 @@ final class Expressions {
 
   Sql aggregate(AggregateCall call) {
     List<Block.Ordering> order = orderings(call.getCollation().getFieldCollations());
+    Overload function = Rex.overload(call.getAggregation());
+    var arguments = new ArrayList<>(Nodes.arguments(call).stream().map(fields::get).toList());
+    Optional<Sql> condition = Nodes.filter(call).map(fields::get);
+    if (condition.isPresent() && !dialect.syntax().filtersAggregates()) {
+      // Every aggregate skips NULLs.
+      if (arguments.isEmpty()) {
+        function = Functions.STANDARD.get("count(any)");
+        arguments.add(dialect.literal(1L, Type.INTEGER));
+      }
+      Sql value = arguments.get(0);
+      arguments.set(0, Sql.of(value.type(), "case when {0} then {1} end", condition.get(), value));
+    }
     Sql filter =
-        Nodes.filter(call)
-            .map(
-                field ->
-                    Sql.of(Type.BOOLEAN, " filter (where {0})", fields.get(field))
-                        .ranked(Precedence.ATOM))
+        condition
+            .filter(kept -> dialect.syntax().filtersAggregates())
+            .map(kept -> Sql.of(Type.BOOLEAN, " filter (where {0})", kept).ranked(Precedence.ATOM))
             .orElse(null);
     var clauses =
         new Call.Clauses(call.isDistinct(), order.isEmpty() ? null : sortKeys(order), filter);
-    return computed(
-            dialect.translate(
-                Rex.overload(call.getAggregation()),
-                Nodes.type(call),
-                Nodes.arguments(call).stream().map(fields::get).toList(),
-                clauses))
+    return computed(dialect.translate(function, Nodes.type(call), arguments, clauses))
         .holding(Sql.Content.AGGREGATE);
   }
 
@@ -244,7 +250,12 @@ final class Expressions {
           Sql.of(
               Type.UNKNOWN,
               "order by {0}",
-              sortKeys(window.orderKeys.stream().map(OrderKey::of).map(this::ordering).toList())));
+              sortKeys(
+                  window.orderKeys.stream()
+                      .map(OrderKey::of)
+                      .map(this::ordering)
+                      .map(key -> alone(key, window))
+                      .toList())));
     }
     RexWindowBound to = window.getUpperBound();
     boolean implied =
@@ -261,6 +272,21 @@ final class Expressions {
                   + bound(to)));
     }
     return Sql.of(Type.BOOLEAN, " over ({0})", Sql.list(" ", clauses)).ranked(Precedence.ATOM);
+  }
+
+  /**
+   * A range with a distance takes one key. Negated and reversed, it has its NULLs at the other end.
+   */
+  private Block.Ordering alone(Block.Ordering key, RexWindow window) {
+    boolean distance =
+        !window.isRows()
+            && (window.getLowerBound().getOffset() != null
+                || window.getUpperBound().getOffset() != null);
+    if (!distance || key.nullsFirst() == null || dialect.syntax().spellsNullOrder()) {
+      return key;
+    }
+    Sql negated = Sql.of(key.key().type(), "0.0 - {0}", key.key());
+    return new Block.Ordering(key.value(), negated, !key.descending(), null);
   }
 
   private static String bound(RexWindowBound bound) {

@@ -1,5 +1,7 @@
 package dev.penstock.print;
 
+import dev.penstock.dialect.Dialect;
+import dev.penstock.dialect.Feature;
 import dev.penstock.dialect.Syntax;
 import dev.penstock.dialect.TempTable;
 import dev.penstock.error.PlanException;
@@ -72,9 +74,14 @@ final class Inputs {
     if (keep == Input.Shared.Keep.MATERIALIZED) {
       return subqueries.materialized(block);
     }
-    return keep == Input.Shared.Keep.TABLE && workspace.options().temporaryTables()
+    Dialect dialect = workspace.dialect();
+    boolean staged =
+        keep == Input.Shared.Keep.WRITTEN
+            || (keep == Input.Shared.Keep.TABLE && !dialect.has(Feature.BOUND_ROWS));
+    return staged && workspace.options().temporaryTables()
         ? subqueries.staged(block, List.of(), "it is computed once")
-        : subqueries.close(block, keep != Input.Shared.Keep.IF_REPEATED);
+        : subqueries.close(
+            block, keep != Input.Shared.Keep.IF_REPEATED && !dialect.has(Feature.COMPUTES_ONCE));
   }
 
   private Rowset stored(Input.Stored input) {
@@ -165,15 +172,17 @@ final class Inputs {
             .toList();
     String name = workspace.temporaryName(input.name());
     if (supply.delivery() == Supply.Delivery.BOUND
+        || workspace.dialect().has(Feature.BOUND_ROWS)
         || (supply.delivery() == Supply.Delivery.TABLE_OR_BOUND
             && !workspace.options().temporaryTables())) {
-      workspace.add(() -> new Setup.Gather(supply, queries, given, name));
+      var overflow = new TempTable(name, columns, true, List.of(), true);
+      workspace.add(() -> new Setup.Gather(supply, queries, given, overflow));
       QueryPart rows =
           Parts.late(
               rendering ->
                   Optional.ofNullable(rendering.scope().gathered().get(name))
                       .map(values -> workspace.syntax().boundRows(columns, values))
-                      .orElseGet(() -> DSL.sql("select * from {0}", DSL.name(name))));
+                      .orElseGet(() -> DSL.sql("select * from {0}", overflow.sqlName())));
       return subqueries.named(
           input.name(),
           SelectWriter.nested(rows),

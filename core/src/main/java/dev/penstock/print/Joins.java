@@ -208,8 +208,9 @@ final class Joins {
             field >= offset && field < offset + side.columns.size()
                 ? side.columns.get(field - offset).size()
                 : 1;
-    if ((Rex.isFallible(pair.condition) && side.isFiltered())
-        || !Growth.allows(List.of(pair.condition), size)) {
+    if (Rex.isFallible(pair.condition) && side.isFiltered()) {
+      return subqueries.shield(side);
+    } else if (!Growth.allows(List.of(pair.condition), size)) {
       return subqueries.fence(side);
     }
     boolean plainColumns =

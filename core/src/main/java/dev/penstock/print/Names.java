@@ -1,5 +1,6 @@
 package dev.penstock.print;
 
+import dev.penstock.dialect.Syntax;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -10,11 +11,13 @@ import java.util.Set;
 
 /** Hands out names that the engine takes and tells apart, as close to the wanted ones as can be. */
 final class Names {
+  private final Syntax syntax;
   private final int longest;
   private final Set<String> taken = new HashSet<>();
   private final Map<String, Integer> lastNumber = new HashMap<>();
 
-  Names(int longestInBytes) {
+  Names(Syntax syntax, int longestInBytes) {
+    this.syntax = syntax;
     this.longest = longestInBytes;
   }
 
@@ -24,10 +27,10 @@ final class Names {
 
   String unique(String wanted) {
     String base = wanted.isEmpty() ? "column" : wanted.replace('\0', '_');
-    String name = cut(base, longest);
+    String name = syntax.legalName(cut(base, longest));
     while (!taken.add(name.toLowerCase(Locale.ROOT))) {
       String suffix = "_" + lastNumber.merge(base, 2, (last, unused) -> last + 1);
-      name = cut(base, longest - suffix.length()) + suffix;
+      name = syntax.legalName(cut(base, longest - suffix.length()) + suffix);
     }
     return name;
   }

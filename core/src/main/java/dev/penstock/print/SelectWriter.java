@@ -30,7 +30,7 @@ final class SelectWriter {
 
   /** Returns a whole statement: the CTEs that a block needs, then the block. */
   QueryPart statement(Block block, List<String> aliases) {
-    SelectQuery<?> query = select(block, aliases);
+    QueryPart query = select(block, aliases);
     List<Rowset.Cte> ctes =
         block.needs().stream().sorted(Comparator.comparingInt(Rowset.Cte::number)).toList();
     return ctes.isEmpty()
@@ -56,15 +56,27 @@ final class SelectWriter {
         (context, rendering) -> context.sqlIndentStart('(').visit(query).sqlIndentEnd(')'));
   }
 
+  QueryPart select(Block block, List<String> aliases) {
+    SelectQuery<?> query = unlimited(block, aliases);
+    return block.isLimited() ? workspace.syntax().limit(query, block.limit, block.offset) : query;
+  }
+
+  /** Like {@link #select}, but the engine may neither merge it nor move a condition into it. */
+  QueryPart fenced(Block block, List<String> aliases) {
+    return block.isLimited()
+        ? select(block, aliases)
+        : workspace.syntax().fence(unlimited(block, aliases));
+  }
+
   @SuppressWarnings("unchecked") // Every query here has the untyped record.
-  SelectQuery<org.jooq.Record> select(Block block, List<String> aliases) {
+  private SelectQuery<org.jooq.Record> unlimited(Block block, List<String> aliases) {
     if (!block.isCompound()) {
       settleAliases(block, aliases);
       return clauses(block, aliases);
     }
-    org.jooq.Select<org.jooq.Record> compound = select(block.branches.get(0), aliases);
+    org.jooq.Select<org.jooq.Record> compound = unlimited(block.branches.get(0), aliases);
     for (Block branch : block.branches.subList(1, block.branches.size())) {
-      SelectQuery<org.jooq.Record> next = select(branch, aliases);
+      SelectQuery<org.jooq.Record> next = unlimited(branch, aliases);
       compound =
           switch (block.setOperation) {
             case UNION -> compound.unionAll(next);
@@ -147,16 +159,13 @@ final class SelectWriter {
               .map(part -> part == ordering.key().part())
               .toList()
               .indexOf(true);
-      boolean byAlias = shown >= 0 && !(ordering.key().part() instanceof FromItem.ColumnRef);
+      // Inside a second key that places NULLs, a name would not be taken for the alias.
+      boolean oneKey = ordering.nullsFirst() == null || workspace.syntax().spellsNullOrder();
+      boolean byAlias =
+          shown >= 0 && oneKey && !(ordering.key().part() instanceof FromItem.ColumnRef);
       Sql key = byAlias ? Sql.atom(DSL.name(aliases.get(shown)), Type.UNKNOWN) : ordering.key();
       query.addOrderBy(
           workspace.syntax().sortKey(key, ordering.descending(), ordering.nullsFirst()).field());
-    }
-    if (block.limit != null) {
-      query.addLimit(block.limit.field(Long.class));
-    }
-    if (block.offset != null) {
-      query.addOffset(block.offset.field(Long.class));
     }
     return query;
   }

@@ -39,8 +39,13 @@ final class Subqueries {
     return reading(close(block, false), block);
   }
 
-  /** Like {@link #wrap}, but the engine may not merge the two again. */
+  /** Like {@link #wrap}, but the engine computes each column once. */
   Block fence(Block block) {
+    return reading(close(block, !workspace.dialect().has(Feature.COMPUTES_ONCE)), block);
+  }
+
+  /** Like {@link #wrap}, but the engine moves no condition into it. */
+  Block shield(Block block) {
     return reading(close(block, true), block);
   }
 
@@ -68,14 +73,11 @@ final class Subqueries {
 
   private Rowset subquery(Block block, boolean fenced, String keyword) {
     List<String> aliases = aliases(block);
-    var query = writer.select(block, aliases);
 
     // A condition that the engine moved in here could run a failing cast on a row that was removed.
     boolean fence =
         fenced || (block.holds(Sql.Content.FALLIBLE) && block.isFiltered() && !block.isCompound());
-    if (fence && !block.isLimited()) {
-      workspace.syntax().fence(query);
-    }
+    QueryPart query = fence ? writer.fenced(block, aliases) : writer.select(block, aliases);
     var nesting =
         new Rowset.Nesting(
             block.depth(),
@@ -136,14 +138,7 @@ final class Subqueries {
     SqlStatement insert =
         workspace
             .dialect()
-            .statement(
-                Parts.of(
-                    (context, rendering) ->
-                        context
-                            .sql("insert into ")
-                            .visit(Parts.temporaryName(name))
-                            .formatSeparator()
-                            .visit(query)));
+            .statement(workspace.syntax().stage(Parts.temporaryName(name), stored, query));
     workspace.add(
         () ->
             new Setup.Stage(

@@ -24,7 +24,7 @@ final class Workspace {
   private final Tree tree;
   private final Printer.Options options;
   private final Names subqueryNames;
-  private final Names temporaryNames = new Names(LONGEST_TEMPORARY_NAME);
+  private final Names temporaryNames;
   private final List<Supplier<Setup>> setup = new ArrayList<>();
   private final Set<String> notes = new LinkedHashSet<>();
   private boolean joins;
@@ -34,6 +34,7 @@ final class Workspace {
     this.tree = tree;
     this.options = options;
     this.subqueryNames = names();
+    this.temporaryNames = new Names(syntax(), LONGEST_TEMPORARY_NAME);
 
     // A CTE would hide a table of its name.
     for (Input input : tree.inputs()) {
@@ -64,7 +65,7 @@ final class Workspace {
   }
 
   Names names() {
-    return new Names(options.dialect().syntax().longestName());
+    return new Names(syntax(), syntax().longestName());
   }
 
   /** Returns names for the columns of something that may become a table. */

@@ -35,8 +35,10 @@ public sealed interface Setup {
       implements Supplying {}
 
   /**
-   * Collects rows that later statements bind as values, under a name and with their numbers last.
+   * Collects rows that later statements bind as values, with their numbers last. They go by the
+   * name of a table, which is made only if they are too many to bind.
    */
-  record Gather(Supply supply, List<Program.Select> queries, List<Integer> columns, String name)
+  record Gather(
+      Supply supply, List<Program.Select> queries, List<Integer> columns, TempTable overflow)
       implements Supplying {}
 }

@@ -41,8 +41,9 @@ public final class Connections implements AutoCloseable {
   }
 
   /** Opens a pool, and fails at once if no connection can be made. */
-  public static Connections pool(String url, @Nullable String user, @Nullable String password) {
-    Engine engine = Engines.of(url);
+  public static Connections pool(String given, @Nullable String user, @Nullable String password) {
+    Engine engine = Engines.of(given);
+    String url = engine.driverUrl(given);
     try {
       DriverManager.getDriver(url);
     } catch (SQLException e) {
@@ -65,8 +66,10 @@ public final class Connections implements AutoCloseable {
     config.setUsername(user);
     config.setPassword(password);
     config.setMinimumIdle(1);
-    config.setReadOnly(Engines.of(url).isReadOnly(url));
-    Engines.of(url).connectionProperties().forEach(config::addDataSourceProperty);
+    Engine engine = Engines.of(url);
+    engine.connectionProperties().forEach(config::addDataSourceProperty);
+    engine.initialSql().ifPresent(config::setConnectionInitSql);
+    config.setReadOnly(engine.isReadOnly(url));
     try {
       var pool = new HikariDataSource(config);
       var connections = new Connections(pool, secrets);
@@ -105,6 +108,11 @@ public final class Connections implements AutoCloseable {
     } catch (SQLException e) {
       throw cannotConnect(e, secrets);
     }
+  }
+
+  /** Returns whether Penstock opens the connections, so that no one else changes their settings. */
+  boolean arePrivate() {
+    return !owned.isEmpty();
   }
 
   Connection get() {

@@ -1,5 +1,7 @@
 package dev.penstock.run;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.penstock.compile.Compiled;
 import dev.penstock.dialect.Driver;
 import dev.penstock.dialect.Feature;
@@ -13,6 +15,7 @@ import dev.penstock.sql.Parameter;
 import dev.penstock.sql.Placeholder;
 import dev.penstock.sql.Rendering;
 import dev.penstock.sql.SqlStatement;
+import java.security.SecureRandom;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -33,7 +36,10 @@ import org.slf4j.LoggerFactory;
 /** One call on one connection. It leaves the connection as it found it, whatever happens. */
 public final class Session {
   private static final Logger LOG = LoggerFactory.getLogger("dev.penstock.sql");
-  private static final AtomicLong RUNS = new AtomicLong();
+
+  /** It starts at random, as on some engines other processes see a run's tables. */
+  private static final AtomicLong RUNS = new AtomicLong(new SecureRandom().nextLong() >>> 2);
+
   private static final int FETCH_SIZE = 5000;
 
   private final Database database;
@@ -47,6 +53,7 @@ public final class Session {
   private final List<Command> changes = new ArrayList<>();
   private final long start = System.nanoTime();
   private @Nullable Transaction transaction;
+  private Driver.Restore settings = () -> {};
   private String place = "";
   private boolean rowsHandedOver;
   private long loadNanos;
@@ -87,6 +94,7 @@ public final class Session {
             request.connection() != null ? request.connection() : database.connect());
     SQLException error;
     try {
+      session.adopt();
       R result = work.with(session);
       session.end(true);
       return result;
@@ -110,6 +118,12 @@ public final class Session {
             stopped.get(), new SQLException(stopped.get(), DatabaseException.CANCELLED, error))
         : database.failure(
             session.place.isEmpty() ? blame.apply(error) : session.place + ": ", error);
+  }
+
+  private void adopt() throws SQLException {
+    if (!borrowed || !requireNonNull(database.connections()).arePrivate()) {
+      settings = driver.adopt(connection);
+    }
   }
 
   /** Returns the connection, for looking at the catalog. */
@@ -170,7 +184,7 @@ public final class Session {
   }
 
   private void begin(boolean mayEnd, boolean snapshot, boolean guard) throws SQLException {
-    transaction = new Transaction(connection, mayEnd);
+    transaction = new Transaction(connection, driver, mayEnd);
     if (snapshot && transaction.isOwn()) {
       transaction.afterwards(driver.snapshot(connection));
     }
@@ -193,9 +207,9 @@ public final class Session {
               ? verify.check().place()
               : step instanceof Setup.Supplying supplying ? supplying.supply().place() : "";
       steps.run(step);
-      if (step instanceof Setup.Load load
-          && load.queries().isEmpty()
-          && load.table().indexes().isEmpty()) {
+      if (step instanceof Setup.Supplying supplying
+          && supplying.queries().isEmpty()
+          && !(step instanceof Setup.Load load && !load.table().indexes().isEmpty())) {
         loadNanos += System.nanoTime() - before;
       }
     }
@@ -355,13 +369,16 @@ public final class Session {
     }
   }
 
+  @SuppressWarnings("try") // The resource is only there to be closed.
   private void end(boolean keep) throws SQLException {
     stopper.disarm();
-    try {
-      endTransaction(keep);
-    } finally {
-      if (borrowed) {
-        connection.close();
+    try (Connection toClose = borrowed ? connection : null) {
+      try {
+        endTransaction(keep);
+      } finally {
+        Driver.Restore restore = settings;
+        settings = () -> {};
+        restore.run();
       }
     }
   }

@@ -7,11 +7,8 @@ import dev.penstock.program.Setup;
 import dev.penstock.sql.Arguments;
 import dev.penstock.tree.Supply;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jooq.QueryPart;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +18,7 @@ final class SetupRunner {
 
   private final Session session;
   private final Dialect dialect;
+  private long boundBytes;
 
   SetupRunner(Session session) {
     this.session = session;
@@ -60,20 +58,10 @@ final class SetupRunner {
     filled(table);
   }
 
-  private void gather(Setup.Gather gather) {
-    List<List<@Nullable Object>> columns =
-        Stream.<List<@Nullable Object>>generate(ArrayList::new)
-            .limit(gather.columns().size() + 1L)
-            .toList();
-    supply(
-        gather,
-        true,
-        row -> {
-          for (int i = 0; i < row.length; i++) {
-            columns.get(i).add(row[i]);
-          }
-        });
-    session.scope().gathered().put(gather.name(), columns);
+  private void gather(Setup.Gather gather) throws SQLException {
+    var rows = new GatheredRows(session, gather, dialect.driver().mostBoundBytes() - boundBytes);
+    supply(gather, true, rows::add);
+    boundBytes += rows.finish();
   }
 
   private void filled(TempTable table) throws SQLException {

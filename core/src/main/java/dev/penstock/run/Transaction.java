@@ -17,10 +17,10 @@ final class Transaction {
   private boolean wrote;
 
   /** With {@code mayEnd}, a connection that came with autocommit off is Penstock's all the same. */
-  Transaction(Connection connection, boolean mayEnd) throws SQLException {
+  Transaction(Connection connection, Driver driver, boolean mayEnd) throws SQLException {
     this.connection = connection;
-    this.wasAutoCommit = connection.getAutoCommit();
-    this.own = wasAutoCommit || mayEnd;
+    this.wasAutoCommit = driver.hasTransactions() && connection.getAutoCommit();
+    this.own = wasAutoCommit || (mayEnd && driver.hasTransactions());
     if (wasAutoCommit) {
       connection.setAutoCommit(false);
     }

@@ -16,6 +16,14 @@ public enum Trait {
   LOOSE,
   /** Stored as a type with habits of its own, such as char(n) or real, and converted when read. */
   CONVERTED,
+  /** Text that is converted from UTF-8. This and the next three tell what its index can look up. */
+  UTF_8,
+  /** Text that is converted from UTF-8 of at most three bytes. */
+  UTF_8_BMP,
+  /** Text that is converted from Latin-1. */
+  LATIN_1,
+  /** Text that is converted from ASCII. */
+  ASCII,
   /** Stored with spaces after it, as char(n) is. */
   PADDED,
   /** Converted from a type that cannot be compared with its own values. */

@@ -115,8 +115,10 @@ public abstract sealed class Input {
        * plan.
        */
       MATERIALIZED,
-      /** A temporary table, where those are allowed. */
-      TABLE
+      /** A temporary table, where those are allowed and serve well. */
+      TABLE,
+      /** A temporary table, for rows that must be complete before a write begins. */
+      WRITTEN
     }
 
     /** Shares a tree. */

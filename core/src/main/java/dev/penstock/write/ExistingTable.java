@@ -27,6 +27,7 @@ import dev.penstock.type.Column;
 import dev.penstock.type.Type;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
@@ -73,6 +74,18 @@ final class ExistingTable {
   }
 
   long write() throws SQLException {
+    Optional<String> risk =
+        dialect
+            .metadata()
+            .whyNotAtomic(session.connection(), table, target.mode() != Target.Mode.APPEND);
+    if (risk.isPresent()) {
+      throw new PlanException(
+          "a failed write could leave table "
+              + table.name()
+              + " half changed: "
+              + risk.get()
+              + ".");
+    }
     Relation flow = prepared.resolved().result();
     Relation fitted =
         flow.project(
@@ -88,7 +101,7 @@ final class ExistingTable {
           "replace and upsert need a temporary table, and none can be created here: the transaction"
               + " is read-only or the user lacks the right.");
     }
-    Relation staged = fitted.on(Nodes.share("rows", fitted.node(), Input.Shared.Keep.TABLE));
+    Relation staged = fitted.on(Nodes.share("rows", fitted.node(), Input.Shared.Keep.WRITTEN));
     return target.mode() == Target.Mode.REPLACE
         ? replace(staged)
         : upsert(staged.ordered(List.of()));
@@ -149,8 +162,11 @@ final class ExistingTable {
               + " through a foreign key. Use upsert.");
     }
     Program program = start(prepared.compile(List.of(), staged.result()).program());
-    session.write(DSL.sql("delete from {0}", name));
-    return insert(program);
+    for (QueryPart statement :
+        dialect.syntax().replace(name, program.query().statement().part(), columns())) {
+      session.write(statement);
+    }
+    return session.stagedRows();
   }
 
   private long upsert(Relation staged) throws SQLException {

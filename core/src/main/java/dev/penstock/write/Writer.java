@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
 import org.jooq.QueryPart;
-import org.jooq.impl.DSL;
 
 /** Carries out one write. Whatever can be refused is refused before anything runs. */
 public final class Writer {
@@ -57,8 +56,6 @@ public final class Writer {
   }
 
   static QueryPart insert(QueryPart table, List<Column> columns, Program program) {
-    return DSL.sql(
-        "insert into {0} ({1})\n{2}",
-        table, Syntax.columnNames(columns), program.query().statement().part());
+    return Syntax.insert(table, program.query().statement().part(), columns);
   }
 }

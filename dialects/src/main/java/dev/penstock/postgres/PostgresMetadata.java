@@ -6,7 +6,6 @@ import dev.penstock.schema.TableColumn;
 import dev.penstock.schema.Trait;
 import dev.penstock.type.Type;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.EnumSet;
@@ -66,8 +65,7 @@ final class PostgresMetadata implements Metadata {
 
   @Override
   public List<Listed> named(Connection connection, String name) throws SQLException {
-    return Metadata.query(
-        connection, TABLES + "c.relname = cast(? as name)", PostgresMetadata::listed, name);
+    return Metadata.query(connection, TABLES + "c.relname = cast(? as name)", Listed::of, name);
   }
 
   @Override
@@ -75,11 +73,7 @@ final class PostgresMetadata implements Metadata {
     return Metadata.query(
         connection,
         TABLES + "n.nspname !~ '^pg_' and n.nspname <> 'information_schema' order by 1, 2",
-        PostgresMetadata::listed);
-  }
-
-  private static Listed listed(ResultSet row) throws SQLException {
-    return new Listed(row.getString(1), row.getString(2), row.getBoolean(3));
+        Listed::of);
   }
 
   @Override

@@ -181,9 +181,9 @@ final class SqliteSyntax extends Syntax {
 
   /** The limit that jOOQ would add is 2^31 - 1 rows. */
   @Override
-  public void fence(SelectQuery<?> query) {
+  public QueryPart fence(SelectQuery<?> query) {
     query.addLimit(Sql.keyword("-1").field(Long.class));
-    super.fence(query);
+    return super.fence(query);
   }
 
   @Override

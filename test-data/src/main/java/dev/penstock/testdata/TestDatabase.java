@@ -41,11 +41,7 @@ public final class TestDatabase implements AutoCloseable {
   public TestDatabase execute(String script) {
     for (String sql : Case.statements(script)) {
       try (Statement statement = connection.createStatement()) {
-        // SQLite writes a date or a time as plain text.
-        statement.execute(
-            url.startsWith("jdbc:sqlite:")
-                ? sql.replaceAll("\\b(date|time|timestamp( with time zone)?) (?='[0-9])", "")
-                : sql);
+        statement.execute(PortableSql.spelledFor(url, sql));
       } catch (SQLException e) {
         throw new IllegalStateException(sql, e);
       }

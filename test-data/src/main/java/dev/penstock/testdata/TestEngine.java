@@ -15,7 +15,10 @@ public enum TestEngine {
   H2,
   SQLITE,
   DUCKDB,
-  POSTGRES;
+  POSTGRES,
+  MARIADB,
+  MYSQL,
+  TRINO;
 
   private static final List<TestEngine> AVAILABLE = find();
 
@@ -47,6 +50,20 @@ public enum TestEngine {
               serverUrl() + (serverUrl().contains("?") ? "&" : "?") + "currentSchema=" + name,
               List.of("create schema " + name),
               List.of("drop schema " + name + " cascade"));
+      case MARIADB, MYSQL -> {
+        try (var server = new TestDatabase(serverUrl(), List.of(), List.of())) {
+          server.execute("create database " + name + " character set utf8mb4");
+        }
+        yield new TestDatabase(
+            inSchema(name),
+            List.of("set sql_mode = 'ANSI,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES'"),
+            List.of("drop database " + name));
+      }
+      case TRINO ->
+          new TestDatabase(
+              inSchema(name),
+              List.of("create schema " + name),
+              List.of("drop schema " + name + " cascade"));
     };
   }
 
@@ -55,6 +72,11 @@ public enum TestEngine {
     var file = new File(System.getProperty("java.io.tmpdir"), "penstock_" + name + ".sqlite");
     file.deleteOnExit();
     return file;
+  }
+
+  /** Returns the server's URL with another last part of its path. */
+  private String inSchema(String name) {
+    return serverUrl().replaceFirst("/\\w+(?=\\?|$)", "/" + name);
   }
 
   private String serverUrl() {

@@ -1,0 +1,143 @@
+package dev.penstock.mariadb;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.dialect.Driver;
+import dev.penstock.dialect.JsonRows;
+import dev.penstock.sql.Sql;
+import dev.penstock.sql.SqlStatement;
+import dev.penstock.type.Column;
+import dev.penstock.type.Type;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.TemporalAccessor;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.jooq.QueryPart;
+import org.jspecify.annotations.Nullable;
+
+final class MariaDbDriver extends Driver {
+  /** Well within the 16 MB that a server takes in one packet by default. */
+  private static final int CHARACTERS_PER_INSERT = 1 << 20;
+
+  private static final int MOST_BOUND_BYTES = 12 << 20;
+
+  /** The database, or the transaction, is closed to this user's temporary tables. */
+  private static final Set<Integer> REFUSALS = Set.of(1044, 1046, 1142, 1290, 1792);
+
+  /** The server gives 23000 for every broken constraint. */
+  private static final Map<Integer, String> STATES =
+      Map.of(
+          1048, "23502", 1062, "23505", 1451, "23503", 1452, "23503", 3819, "23514", 4025, "23514");
+
+  private final Settings settings;
+  private final MariaDbSyntax syntax;
+
+  MariaDbDriver(Flavour flavour, MariaDbSyntax syntax) {
+    this.settings = new Settings(flavour);
+    this.syntax = syntax;
+  }
+
+  @Override
+  public Restore adopt(Connection connection) throws SQLException {
+    return settings.apply(connection);
+  }
+
+  /**
+   * No variable tells whether the transaction in progress is read-only, and a refusal is harmless.
+   */
+  @Override
+  public boolean allowsTemporaryTables(Connection connection) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute("create temporary table penstock_probe (n int) engine = memory");
+      statement.execute("drop temporary table penstock_probe");
+      return true;
+    } catch (SQLException e) {
+      if (REFUSALS.contains(e.getErrorCode())) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
+  @Override
+  public Restore snapshot(Connection connection) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      // A pool with autocommit off may hand over a transaction that catalog queries have begun.
+      connection.rollback();
+      statement.execute("set transaction isolation level repeatable read");
+      statement.execute("start transaction with consistent snapshot");
+    }
+    return () -> {};
+  }
+
+  @Override
+  public long mostBoundBytes() {
+    return MOST_BOUND_BYTES;
+  }
+
+  /** There is no boolean type, and the type of an exact number follows its digits. */
+  @Override
+  public boolean gives(Type type, int jdbcType) {
+    return type.is(Type.Kind.BOOLEAN)
+        || (type.is(Type.Kind.INTEGER) && jdbcType == java.sql.Types.DECIMAL)
+        || super.gives(type, jdbcType);
+  }
+
+  @Override
+  public @Nullable String sqlState(SQLException error) {
+    return STATES.getOrDefault(error.getErrorCode(), error.getSQLState());
+  }
+
+  @Override
+  public String describe(SQLException error) {
+    return super.describe(error)
+        .replaceFirst("^\\(conn=\\d+\\) ", "")
+        .replaceFirst("(?s).*(cannot convert <.*> to [a-z]+(\\(\\d+,\\d+\\))?).*", "$1")
+        .replaceFirst("(?s)^(\\w+ value is out of range) in '.*", "$1");
+  }
+
+  @Override
+  public void bind(PreparedStatement statement, int position, @Nullable Object value, Type type)
+      throws SQLException {
+    if (value instanceof Double number) {
+      MariaDbSyntax.requireFinite(number);
+    }
+    // As text, a time meets neither the JVM's zone nor the driver's.
+    boolean asText = value instanceof TemporalAccessor || value instanceof UUID;
+    super.bind(statement, position, asText ? JsonRows.spelled(requireNonNull(value)) : value, type);
+  }
+
+  @Override
+  public ValueReader reader(Type type) {
+    return switch (type.kind()) {
+      case TIMESTAMPTZ ->
+          (row, column) ->
+              Optional.ofNullable(row.getObject(column, LocalDateTime.class))
+                  .map(time -> time.atOffset(ZoneOffset.UTC))
+                  .orElse(null);
+      case DECIMAL -> type.isSized() ? super.reader(type) : Driver::plainDecimal;
+      default -> super.reader(type);
+    };
+  }
+
+  /** One JSON text for many rows is fast with either driver, and needs no right to read files. */
+  @Override
+  public void load(Connection connection, String table, List<Column> columns, RowStream rows)
+      throws SQLException {
+    QueryPart select = syntax.fromJson(Sql.keyword("?").part(), columns);
+    JsonRows.insert(
+        connection,
+        table,
+        new SqlStatement(select, syntax.jooq(), Set.of()),
+        rows,
+        CHARACTERS_PER_INSERT);
+  }
+}

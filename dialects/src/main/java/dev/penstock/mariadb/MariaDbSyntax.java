@@ -1,0 +1,368 @@
+package dev.penstock.mariadb;
+
+import dev.penstock.dialect.JsonRows;
+import dev.penstock.dialect.Syntax;
+import dev.penstock.dialect.TempTable;
+import dev.penstock.error.PlanException;
+import dev.penstock.schema.Trait;
+import dev.penstock.sql.Parts;
+import dev.penstock.sql.Sql;
+import dev.penstock.type.Column;
+import dev.penstock.type.DecimalLimits;
+import dev.penstock.type.Type;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jooq.QueryPart;
+import org.jooq.SQLDialect;
+import org.jooq.SelectQuery;
+import org.jooq.impl.DSL;
+import org.jspecify.annotations.Nullable;
+
+final class MariaDbSyntax extends Syntax {
+  static final DecimalLimits DECIMALS =
+      new DecimalLimits("this engine", 65, 30, Type.decimal(65, 30));
+
+  /** The comment that marks a column of instants, for which the engine has no type. */
+  static final String INSTANTS = "timestamptz";
+
+  /** An index of long text holds its first characters. */
+  private static final int INDEXED_CHARACTERS = 48;
+
+  private static final int MOST_INDEXED_COLUMNS = 12;
+
+  private static final Map<Trait, String> SMALLER_CHARACTER_SETS =
+      Map.of(Trait.ASCII, "ascii", Trait.LATIN_1, "latin1", Trait.UTF_8_BMP, "utf8mb3");
+
+  private static final Sql EVERY_ROW = Sql.keyword(String.valueOf(Long.MAX_VALUE));
+
+  private final Flavour flavour;
+
+  MariaDbSyntax(Flavour flavour) {
+    this.flavour = flavour;
+  }
+
+  /** MariaDB takes MySQL's LIMIT too, and its own spelling would not serve MySQL. */
+  @Override
+  public SQLDialect jooq() {
+    return SQLDialect.MYSQL;
+  }
+
+  @Override
+  public int longestName() {
+    return 64;
+  }
+
+  @Override
+  public String legalName(String wanted) {
+    return wanted.replaceAll("[^\\x01-\\uffff]|^\\s|\\s$", "_");
+  }
+
+  @Override
+  public String typeName(Type type) {
+    return switch (type.kind()) {
+      case BOOLEAN, INTEGER -> "signed";
+      case DECIMAL -> DECIMALS.typeName(type);
+      case DOUBLE -> "double";
+      case TEXT, UNKNOWN -> "char";
+      case TIMESTAMP, TIMESTAMPTZ -> "datetime(6)";
+      default -> super.typeName(type);
+    };
+  }
+
+  @Override
+  public String columnType(Type type) {
+    return storedType(type) + (type.is(Type.Kind.TIMESTAMPTZ) ? " comment '" + INSTANTS + "'" : "");
+  }
+
+  private String storedType(Type type) {
+    return switch (type.kind()) {
+      case BOOLEAN -> "boolean";
+      case INTEGER -> "bigint";
+      case TEXT, UNKNOWN -> "longtext character set utf8mb4 collate " + flavour.exact;
+      case OTHER -> type.nativeName().equals("binary") ? "longblob" : type.nativeName();
+      default -> typeName(type);
+    };
+  }
+
+  /** CREATE INDEX would commit, so the indexes are there from the start. */
+  @Override
+  public List<QueryPart> createTemporary(TempTable table) {
+    var parts =
+        new ArrayList<>(List.of(Sql.atom(columnDefinitions(table.columns()), Type.UNKNOWN)));
+    if (table.numbered()) {
+      parts.add(key("primary key", Stream.of(table.columns().get(table.columns().size() - 1))));
+    }
+    table
+        .indexes()
+        .forEach(index -> parts.add(key("key", index.stream().map(table.columns()::get))));
+    return List.of(
+        DSL.sql("create temporary table {0} ({1})", table.sqlName(), Sql.list(", ", parts).part()));
+  }
+
+  private Sql key(String kind, Stream<Column> columns) {
+    Stream<Sql> keys =
+        columns
+            .limit(MOST_INDEXED_COLUMNS)
+            .map(
+                column ->
+                    storedType(column.type()).startsWith("long")
+                        ? Sql.of(Type.UNKNOWN, "{0}(" + INDEXED_CHARACTERS + ")", name(column))
+                        : name(column));
+    return Sql.of(Type.UNKNOWN, kind + " ({0})", Sql.list(", ", keys.toList()));
+  }
+
+  /** INSERT ... SELECT would lock the rows that it reads, and read past the snapshot. */
+  @Override
+  public QueryPart stage(QueryPart table, List<Column> columns, QueryPart query) {
+    if (flavour == Flavour.MYSQL) {
+      return super.stage(table, columns, query);
+    }
+    return DSL.sql(
+        "begin not atomic for penstock_row in (\n"
+            + "{0}\n"
+            + ") do insert into {1} values ({2}); end for; end",
+        query, table, each(columns, "penstock_row.{0}"));
+  }
+
+  @Override
+  public List<QueryPart> afterFilling(TempTable table) {
+    return List.of();
+  }
+
+  @Override
+  public QueryPart dropTemporary(TempTable table) {
+    return DSL.sql("drop temporary table if exists {0}", table.sqlName());
+  }
+
+  /** ON DUPLICATE KEY goes by every unique index, and by its collation, not by the given keys. */
+  @Override
+  public List<QueryPart> upsert(
+      QueryPart table, QueryPart rows, List<Column> columns, List<Column> updated, Sql sameKey) {
+    QueryPart source = DSL.sql("(\n{0}\n) as {1}", renamed(rows, columns), DSL.name(SOURCE));
+    QueryPart target = DSL.sql("{0} as {1}", table, DSL.name(TARGET));
+    QueryPart insert =
+        DSL.sql(
+            "insert into {0} ({1})\n"
+                + "select * from {2}\n"
+                + "where not exists (select 1 from {3} where {4})",
+            table, columnNames(columns), source, target, sameKey.part());
+    QueryPart update =
+        DSL.sql(
+            "update {0}\njoin {1} on {2}\nset {3}",
+            target, source, sameKey.part(), each(updated, TARGET + ".{0} = " + SOURCE + ".{0}"));
+    return updated.isEmpty() ? List.of(insert) : List.of(update, insert);
+  }
+
+  private static QueryPart renamed(QueryPart rows, List<Column> columns) {
+    return DSL.sql(
+        "with penstock_source ({0}) as (\n{1}\n) select * from penstock_source",
+        columnNames(columns), rows);
+  }
+
+  /** The two servers spell VALUES differently, and MariaDB cannot name its columns. */
+  @Override
+  public QueryPart values(List<Column> columns, List<List<Sql>> rows) {
+    var first = new ArrayList<Sql>();
+    for (Column column : columns) {
+      Sql value = rows.isEmpty() ? literal(null, column.type()) : rows.get(0).get(first.size());
+      first.add(Sql.of(column.type(), "{0} as {1}", value, name(column)));
+    }
+    return Parts.of(
+        (context, rendering) -> {
+          context.sql("select ").visit(Sql.list(", ", first).part());
+          context.sql(rows.isEmpty() ? " from dual where false" : "");
+          rows.stream()
+              .skip(1)
+              .forEach(
+                  row ->
+                      context
+                          .formatSeparator()
+                          .sql("union all select ")
+                          .visit(Sql.list(", ", row).part()));
+        });
+  }
+
+  @Override
+  public QueryPart boundRows(List<Column> columns, List<List<@Nullable Object>> values) {
+    QueryPart rows = fromJson(Parts.bound(JsonRows.of(values), Type.TEXT), columns);
+    // Merged into a join, the text would be parsed again for each row of the other side.
+    return followedBy(rows, "limit", EVERY_ROW);
+  }
+
+  /** Returns the query that reads a text of {@link JsonRows}. */
+  QueryPart fromJson(QueryPart json, List<Column> columns) {
+    var paths = new ArrayList<Sql>();
+    for (Column column : columns) {
+      Type type = column.type().is(Type.Kind.OTHER) ? Type.TEXT : column.type();
+      String path = storedType(type) + " path '$[" + paths.size() + "]' error on error";
+      paths.add(Sql.list(" ", List.of(name(column), Sql.keyword(path))));
+    }
+    return DSL.sql(
+        "select * from json_table({0}, '$[*]' columns ({1})) as t",
+        json, Sql.list(", ", paths).part());
+  }
+
+  @Override
+  public Sql inList(
+      Sql value, List<@Nullable Object> list, Type elements, UnaryOperator<Sql> each) {
+    List<Sql> items =
+        list.stream()
+            .map(item -> each.apply(placeholder(Parts.bound(item, elements), elements)))
+            .map(item -> comparable(item, value).beside(value))
+            .toList();
+    return Sql.of(Type.BOOLEAN, "{0} in ({1})", value, Sql.list(", ", items));
+  }
+
+  /**
+   * Two columns under the database's collation meet as they are. Otherwise the last column stays as
+   * stored, and the rest are put in its character set, lest the engine refuse the mix.
+   */
+  @Override
+  public Optional<List<Sql>> forIndex(List<Sql> operands) {
+    List<Sql> stored = operands.stream().map(Sql::stored).toList();
+    if (stored.stream().allMatch(text -> text.is(Trait.CONVERTED) && !text.is(Trait.COLLATED))) {
+      return Optional.of(stored);
+    }
+    int kept = operands.size() == 2 && operands.get(1).isConverted() ? 1 : 0;
+    Sql column = stored.get(kept);
+    if (!column.is(Trait.UTF_8) && characterSet(column).isEmpty()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        IntStream.range(0, operands.size())
+            .mapToObj(i -> i == kept ? column : comparable(operands.get(i), column))
+            .toList());
+  }
+
+  /** An index serves equality under its character set's binary collation. */
+  private static Sql comparable(Sql text, Sql column) {
+    boolean fitsAny =
+        text.constant().filter(value -> value.toString().matches("\\p{ASCII}*")).isPresent();
+    return characterSet(column)
+        .filter(set -> !fitsAny)
+        .map(
+            set ->
+                Sql.of(Type.TEXT, "convert({0} using " + set + ") collate " + set + "_bin", text))
+        .orElse(text);
+  }
+
+  private static Optional<String> characterSet(Sql column) {
+    return column.traits().stream()
+        .flatMap(trait -> Stream.ofNullable(SMALLER_CHARACTER_SETS.get(trait)))
+        .findAny();
+  }
+
+  @Override
+  public Optional<Boolean> putsNullsFirst(boolean descending) {
+    return Optional.of(!descending);
+  }
+
+  @Override
+  public boolean spellsNullOrder() {
+    return false;
+  }
+
+  @Override
+  public Sql sortKey(Sql key, boolean descending, @Nullable Boolean nullsFirst) {
+    Sql plain = super.sortKey(key, descending, null);
+    return nullsFirst == null
+        ? plain
+        : Sql.list(
+            ", ",
+            List.of(
+                Sql.of(Type.BOOLEAN, nullsFirst ? "{0} is not null" : "{0} is null", key), plain));
+  }
+
+  @Override
+  public boolean filtersAggregates() {
+    return false;
+  }
+
+  @Override
+  public QueryPart fence(SelectQuery<?> query) {
+    return limit(query, null, null);
+  }
+
+  /** There is no offset without a limit. */
+  @Override
+  public QueryPart limit(SelectQuery<?> query, @Nullable Sql rows, @Nullable Sql offset) {
+    return followedBy(
+        followedBy(query, "limit", rows == null ? EVERY_ROW : rows), "offset", offset);
+  }
+
+  @Override
+  public QueryPart explainAnalyze(QueryPart query) {
+    return flavour == Flavour.MYSQL
+        ? super.explainAnalyze(query)
+        : DSL.sql("analyze format=json {0}", query);
+  }
+
+  @Override
+  public Sql literal(@Nullable Object value, Type type) {
+    return value instanceof OffsetDateTime instant
+        ? super.literal(
+                LocalDateTime.ofInstant(instant.toInstant(), ZoneOffset.UTC), Type.TIMESTAMP)
+            .typed(type)
+            .withConstant(value)
+        : super.literal(value, type);
+  }
+
+  /** Text is bound bare: a cast would fix its collation, and so rule out a column's index. */
+  @Override
+  public Sql placeholder(QueryPart questionMark, Type type) {
+    return type.is(Type.Kind.TEXT)
+        ? Sql.atom(questionMark, type).holding(Sql.Content.PARAMETER)
+        : super.placeholder(questionMark, type);
+  }
+
+  @Override
+  public Set<Trait> computedText() {
+    return Set.of(Trait.CODE_POINT_ORDER);
+  }
+
+  @Override
+  protected Sql converted(Sql column) {
+    return switch (column.type().kind()) {
+      case TEXT ->
+          flavour.exactly(
+              column.is(Trait.UTF_8)
+                  ? column.withTraits(Set.of())
+                  : Sql.of(Type.TEXT, "convert({0} using utf8mb4)", column.withTraits(Set.of())));
+      case BOOLEAN -> Sql.of(Type.BOOLEAN, "{0} <> 0", column);
+      default -> super.converted(column);
+    };
+  }
+
+  /** Digits with an exponent are a double. */
+  @Override
+  protected Sql floating(double value) {
+    return withExponent(requireFinite(value));
+  }
+
+  static double requireFinite(double value) {
+    if (!Double.isFinite(value)) {
+      throw new PlanException("this engine's doubles cannot hold " + value + ".");
+    }
+    return value;
+  }
+
+  private static Sql name(Column column) {
+    return Sql.atom(DSL.name(column.name()), column.type());
+  }
+
+  private static QueryPart each(List<Column> columns, String template) {
+    return Sql.list(
+            ", ",
+            columns.stream().map(column -> Sql.of(column.type(), template, name(column))).toList())
+        .part();
+  }
+}

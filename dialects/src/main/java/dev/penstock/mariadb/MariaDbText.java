@@ -1,0 +1,119 @@
+package dev.penstock.mariadb;
+
+import dev.penstock.function.Call;
+import dev.penstock.function.Regex;
+import dev.penstock.function.Translation;
+import dev.penstock.schema.Trait;
+import dev.penstock.sql.Precedence;
+import dev.penstock.sql.Sql;
+import dev.penstock.type.Type;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Where text functions differ. All text is under the exact collation by the time that it gets here.
+ */
+final class MariaDbText {
+  private MariaDbText() {}
+
+  static void add(Map<String, Translation> sql, Flavour flavour) {
+    sql.put("not_distinct", call -> call.fill("{0} <=> {1}").ranked(Precedence.COMPARISON));
+    sql.put("concat", call -> Sql.of(Type.TEXT, "concat({0})", call.all()));
+    for (String name : List.of("upper", "lower")) {
+      sql.put(
+          name, call -> flavour.exactly(call.fill(name + "({0} collate " + flavour.cased + ")")));
+    }
+    // A position before the first would count from the end.
+    sql.put(
+        "substring(text, integer)",
+        call ->
+            call.fill(
+                call.isAtLeast(1, 1) ? "substring({0}, {1})" : "substring({0}, greatest({1}, 1))"));
+    sql.put(
+        "substring(text, integer, integer)",
+        call ->
+            call.unlessNegative(
+                2,
+                call.fill(
+                    call.isAtLeast(1, 1)
+                        ? "substring({0}, {1}, {2})"
+                        : "substring({0}, greatest({1}, 1), {2} + least(cast({1} as signed), 1) -"
+                            + " 1)")));
+    for (String name : List.of("left", "right")) {
+      sql.put(name, call -> call.unlessNegative(1, call.fill(name + "({0}, {1})")));
+    }
+    // MariaDB ignores a NULL that it has no use for.
+    sql.put(
+        "replace",
+        call ->
+            call.argument(2).is(Trait.NOT_NULL)
+                ? call.standard()
+                : call.fill("if({2} is null, null, replace({0}, {1}, {2}))"));
+    sql.put("repeat", Translation.of("repeat({0}, {1})"));
+    for (String name : List.of("lpad", "rpad")) {
+      sql.put(
+          name + "(text, integer, const text)",
+          call ->
+              call.unlessNegative(
+                  1,
+                  call.fill(
+                      call.constant(2).equals("") ? "left({0}, {1})" : name + "({0}, {1}, {2})")));
+    }
+    // The engine's own trim removes a string, not a set of characters.
+    Map.of("trim", "^[#]+|[#]+$", "ltrim", "^[#]+", "rtrim", "[#]+$")
+        .forEach((name, ends) -> sql.put(name + "(text, const text)", call -> trim(call, ends)));
+    sql.put("split_part", MariaDbText::splitPart);
+    sql.put("like", MariaDbText::like);
+  }
+
+  /** Returns a number or a time that has a point in it as text, without the zeros that end it. */
+  static Sql withoutFinalZeros(Sql value) {
+    return Sql.of(
+        Type.TEXT, "trim(trailing '.' from trim(trailing '0' from cast({0} as char)))", value);
+  }
+
+  private static Sql trim(Call call, String ends) {
+    String characters = (String) call.constant(1);
+    return characters.isEmpty()
+        ? call.argument(0)
+        : call.call(
+            "regexp_replace(text, const text, const text)",
+            call.argument(0),
+            call.literal(ends.replace("#", Regex.quote(characters))),
+            call.literal(""));
+  }
+
+  /** One more separator for each piece makes a piece that is not there come out empty. */
+  private static Sql splitPart(Call call) {
+    call.standard();
+    String pieces =
+        "(1 + (char_length({0}) - char_length(replace({0}, {1}, ''))) div char_length({1}))";
+    String position = (Long) call.constant(2) > 0 ? "{2}" : pieces + " + 1 + {2}";
+    // Each separator is found from the left, as separators may overlap.
+    String before = "substring_index({0}, {1}, " + position + " - 1)";
+    return call.fill(
+        ("case when "
+                + position
+                + " < 1 then '' when "
+                + position
+                + " = 1 then substring_index({0}, {1}, 1)")
+            + (" else substring_index(substring({0}, char_length("
+                + before
+                + ") + char_length({1}) + 1), {1}, 1) end"));
+  }
+
+  /** An empty escape stands for the backslash, so a backslash is doubled instead. */
+  private static Sql like(Call call) {
+    if (!call.constant(2).equals("")) {
+      return call.standard();
+    }
+    return call.fill(
+        "{0} like {3}",
+        call.argument(1)
+            .constant()
+            .map(pattern -> call.literal(((String) pattern).replace("\\", "\\\\")))
+            .orElseGet(
+                () ->
+                    call.fill("replace({1}, {3}, {4})", call.literal("\\"), call.literal("\\\\"))));
+  }
+}

@@ -1,0 +1,102 @@
+package dev.penstock.mariadb;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.penstock.dialect.Driver;
+import dev.penstock.dialect.Metadata;
+import java.math.BigInteger;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The session variables that change what SQL means, and the values that Penstock's SQL assumes. */
+final class Settings {
+  private static final Map<String, Object> SHARED =
+      new TreeMap<>(
+          Map.of(
+              // Every other mode is off: they change quoting, || and the empty text.
+              "sql_mode",
+              "NO_AUTO_VALUE_ON_ZERO,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION",
+              "time_zone",
+              "+00:00",
+              // Beyond these lengths, text is cut without an error.
+              "group_concat_max_len",
+              1L << 30,
+              "max_sort_length",
+              1L << 16,
+              // A sort needs room for 15 keys of that length.
+              "sort_buffer_size",
+              1L << 25,
+              // The server gives up on a reader of a stream that pauses for longer.
+              "net_write_timeout",
+              86_400L));
+
+  /** Each server skips the comment that is meant for the other. */
+  static final String FOR_EITHER_SERVER =
+      "set %s /*M! , %s */ /*!80000 , %s */"
+          .formatted(
+              assignments(SHARED),
+              assignments(particular(Flavour.MARIADB)),
+              assignments(particular(Flavour.MYSQL)));
+
+  private final Map<String, Object> wanted = new LinkedHashMap<>(SHARED);
+
+  Settings(Flavour flavour) {
+    wanted.putAll(particular(flavour));
+  }
+
+  private static Map<String, Object> particular(Flavour flavour) {
+    return flavour == Flavour.MARIADB
+        ? new TreeMap<>(Map.of("collation_connection", flavour.exact, "default_regex_flags", ""))
+        : Map.of("collation_connection", flavour.exact);
+  }
+
+  /** Sets the variables, and returns what puts them back. */
+  Driver.Restore apply(Connection connection) throws SQLException {
+    Map<String, Object> before =
+        Metadata.query(
+                connection,
+                "select @@" + String.join(", @@", wanted.keySet()),
+                row -> {
+                  var values = new LinkedHashMap<String, Object>();
+                  for (Map.Entry<String, Object> setting : wanted.entrySet()) {
+                    String value = row.getString(values.size() + 1);
+                    values.put(
+                        setting.getKey(),
+                        setting.getValue() instanceof Long ? new BigInteger(value) : value);
+                  }
+                  return values;
+                })
+            .get(0);
+    if (assignments(before).equals(assignments(wanted))) {
+      return () -> {};
+    }
+    // The mode goes first and alone, as one of them reads '' as NULL.
+    set(connection, Map.of("sql_mode", requireNonNull(wanted.get("sql_mode"))));
+    set(connection, wanted);
+    return () -> set(connection, before);
+  }
+
+  private static void set(Connection connection, Map<String, Object> values) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute("set " + assignments(values));
+    }
+  }
+
+  /** The values are the server's own names for modes, zones and collations. */
+  private static String assignments(Map<String, Object> values) {
+    return values.entrySet().stream()
+        .map(
+            setting ->
+                setting.getKey()
+                    + " = "
+                    + (setting.getValue() instanceof String name
+                        ? "'" + name + "'"
+                        : setting.getValue()))
+        .collect(joining(", "));
+  }
+}

@@ -1,0 +1,214 @@
+package dev.penstock.trino;
+
+import dev.penstock.dialect.JsonRows;
+import dev.penstock.dialect.Syntax;
+import dev.penstock.dialect.TempTable;
+import dev.penstock.schema.Trait;
+import dev.penstock.sql.Parts;
+import dev.penstock.sql.Precedence;
+import dev.penstock.sql.Sql;
+import dev.penstock.sql.SqlStatement;
+import dev.penstock.type.Column;
+import dev.penstock.type.DecimalLimits;
+import dev.penstock.type.Type;
+import java.math.BigDecimal;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jooq.QueryPart;
+import org.jooq.SQLDialect;
+import org.jooq.SelectQuery;
+import org.jooq.impl.DSL;
+import org.jspecify.annotations.Nullable;
+
+final class TrinoSyntax extends Syntax {
+  static final DecimalLimits DECIMALS = new DecimalLimits("trino", 38, 38, Type.decimal(38, 18));
+
+  /** A list up to this long is spelled out, so that a connector can skip rows by it. */
+  private static final int LONGEST_SPELLED_LIST = 1000;
+
+  @Override
+  public SQLDialect jooq() {
+    return SQLDialect.TRINO;
+  }
+
+  /** Trino has no limit, but its connectors do, and that of Hive's metastore is a common one. */
+  @Override
+  public int longestName() {
+    return 128;
+  }
+
+  @Override
+  public String typeName(Type type) {
+    return switch (type.kind()) {
+      case DECIMAL -> DECIMALS.typeName(type);
+      case DOUBLE -> "double";
+      case TIMESTAMP -> "timestamp(6)";
+      case TIMESTAMPTZ -> "timestamp(6) with time zone";
+      default -> super.typeName(type);
+    };
+  }
+
+  @Override
+  public List<QueryPart> createTemporary(TempTable table) {
+    return List.of(
+        DSL.sql("create table {0} ({1})", table.sqlName(), columnDefinitions(table.columns())));
+  }
+
+  @Override
+  public List<QueryPart> afterFilling(TempTable table) {
+    return List.of();
+  }
+
+  @Override
+  public QueryPart dropTemporary(TempTable table) {
+    return DSL.sql("drop table if exists {0}", table.sqlName());
+  }
+
+  /** A view has no list of columns. */
+  @Override
+  public List<QueryPart> createView(List<String> name, List<Column> columns, SqlStatement query) {
+    return List.of(DSL.sql("create or replace view {0} as\n{1}", DSL.name(name), query.part()));
+  }
+
+  /** Only one statement is atomic: a row of NULLs matches every old row, and no new row matches. */
+  @Override
+  public List<QueryPart> replace(QueryPart table, QueryPart rows, List<Column> columns) {
+    List<String> fields = IntStream.range(0, columns.size()).mapToObj(i -> "c" + i).toList();
+    return List.of(
+        DSL.sql(
+            """
+            merge into {0} as target
+            using (
+            select true, t.* from (
+            {1}
+            ) as t
+            union all select false%s
+            ) as source (is_new, %s)
+            on not source.is_new
+            when matched then delete
+            when not matched and source.is_new then insert ({2}) values (source.%s)\
+            """
+                .formatted(
+                    ", null".repeat(fields.size()),
+                    String.join(", ", fields),
+                    String.join(", source.", fields)),
+            table,
+            rows,
+            columnNames(columns)));
+  }
+
+  @Override
+  public QueryPart boundRows(List<Column> columns, List<List<@Nullable Object>> values) {
+    return fromJson(Parts.bound(JsonRows.of(values), Type.TEXT), columns);
+  }
+
+  /** Returns the query that reads a text of {@link JsonRows}. */
+  QueryPart fromJson(QueryPart json, List<Column> columns) {
+    var fields = new ArrayList<Sql>();
+    for (Column column : columns) {
+      String zone = zoneOf(column.type());
+      Sql text =
+          Sql.keyword(
+              "r[" + (fields.size() + 1) + "]" + (zone.isEmpty() ? "" : " || '" + zone + "'"));
+      fields.add(
+          Sql.of(
+              column.type(),
+              "{0} as {1}",
+              cast(text, column.type()),
+              Sql.atom(DSL.name(column.name()), column.type())));
+    }
+    return Parts.text(
+        "select {0}\nfrom unnest(cast(json_parse({1}) as array(array(varchar)))) as t (r)",
+        Sql.list(", ", fields).part(), json);
+  }
+
+  /** Returns what follows the text of a value, lest it be read in the session's zone. */
+  static String zoneOf(Type type) {
+    return type.is(Type.Kind.TIMESTAMPTZ) ? " UTC" : "";
+  }
+
+  @Override
+  public Sql inList(
+      Sql value, List<@Nullable Object> list, Type elements, UnaryOperator<Sql> each) {
+    Sql items =
+        list.size() > LONGEST_SPELLED_LIST
+            ? Sql.atom(boundRows(List.of(new Column("value", elements)), List.of(list)), elements)
+            : Sql.list(
+                ", ",
+                list.stream()
+                    .map(item -> placeholder(Parts.bound(item, elements), elements).beside(value))
+                    .toList());
+    return Sql.of(Type.BOOLEAN, "{0} in ({1})", value, items);
+  }
+
+  @Override
+  public Optional<Boolean> putsNullsFirst(boolean descending) {
+    return Optional.of(false);
+  }
+
+  /** No condition moves through a limit. Its rows pass through one node. */
+  @Override
+  public QueryPart fence(SelectQuery<?> query) {
+    return limit(query, literal(Long.MAX_VALUE, Type.INTEGER), null);
+  }
+
+  @Override
+  public QueryPart limit(SelectQuery<?> query, @Nullable Sql rows, @Nullable Sql offset) {
+    return followedBy(followedBy(query, "offset", offset), "limit", rows);
+  }
+
+  @Override
+  public Sql literal(@Nullable Object value, Type type) {
+    Sql spelled;
+    if (value instanceof OffsetDateTime instant) {
+      spelled = Sql.of(type, "timestamp {0}", text(JsonRows.spelled(instant) + zoneOf(type)));
+    } else if (value instanceof BigDecimal number && number.scale() <= 0) {
+      spelled = Sql.of(type, "decimal {0}", text(number.toPlainString()));
+    } else {
+      return super.literal(value, type);
+    }
+    return spelled.ranked(Precedence.ATOM).withConstant(value).with(Trait.NOT_NULL);
+  }
+
+  /** What is bound as text needs its cast wherever it stands. */
+  @Override
+  public Sql placeholder(QueryPart questionMark, Type type) {
+    Sql bare = Sql.atom(questionMark, type).holding(Sql.Content.PARAMETER);
+    return type.is(Type.Kind.INTEGER) || type.is(Type.Kind.TEXT)
+        ? super.placeholder(questionMark, type)
+        : cast(bare, type);
+  }
+
+  @Override
+  public Set<Trait> computedText() {
+    return Set.of(Trait.CODE_POINT_ORDER);
+  }
+
+  /** An instant's text would not tell which of a repeated hour it is in, in a zone of its own. */
+  @Override
+  protected Sql converted(Sql column) {
+    Sql value = super.converted(column);
+    return switch (column.type().kind()) {
+      case TEXT -> Sql.of(Type.TEXT, "rtrim({0}, ' ')", value).withTraits(computedText());
+      case TIMESTAMPTZ -> Sql.of(Type.TIMESTAMPTZ, "at_timezone({0}, 'UTC')", value);
+      default -> value;
+    };
+  }
+
+  /** A char(n) column is compared with text as text, which no connector can look up. */
+  @Override
+  public Optional<List<Sql>> forIndex(List<Sql> operands) {
+    return Optional.empty();
+  }
+
+  /** Digits with an exponent are a double. */
+  @Override
+  protected Sql floating(double value) {
+    return Double.isFinite(value) ? withExponent(value) : super.floating(value);
+  }
+}

@@ -1,0 +1,27 @@
+package dev.penstock.testdata;
+
+/** Respells the standard SQL that tests set their tables up with, where an engine lacks it. */
+final class PortableSql {
+  private static final String ZONED = "timestamp with time zone";
+  private static final String AS_TYPE = "(?=[,)]| not null| primary key)";
+
+  private PortableSql() {}
+
+  static String spelledFor(String url, String sql) {
+    if (url.startsWith("jdbc:sqlite:")) {
+      // SQLite writes a date or a time as plain text.
+      return sql.replaceAll("\\b(date|time|timestamp( with time zone)?) (?='[0-9])", "");
+    } else if (url.startsWith("jdbc:mariadb:")) {
+      return sql.replaceAll(
+              ZONED + " ('[^']*)([+-]\\d\\d:\\d\\d)'", "convert_tz($1', '$2', '+00:00')")
+          .replaceAll(ZONED + AS_TYPE, "datetime(6) comment 'timestamptz'")
+          .replaceAll(" timestamp" + AS_TYPE, " datetime(6)")
+          .replaceAll(" time" + AS_TYPE, " time(6)");
+    } else if (url.startsWith("jdbc:trino:")) {
+      return sql.replace(ZONED + " '", "timestamp '")
+          .replaceAll(" (time|timestamp)(?= with time zone|[,)])", " $1(6)")
+          .replaceAll(", primary key \\([^)]*\\)| primary key", "");
+    }
+    return sql;
+  }
+}
