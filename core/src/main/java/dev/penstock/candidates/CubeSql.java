@@ -7,6 +7,7 @@ import dev.penstock.match.PairFinder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -77,21 +78,30 @@ public final class CubeSql {
           floor((z + reach) * scale) - floor((z - reach) * scale) as more_z
         from (
           select ${left}, x, y, z, reach, grid, power(3, grid) as scale
-          from (select reaches.*, least(14, floor(-ln(2.1 * reach) / 1.0986122886681098)) as grid from reaches${fence}) as grids${fence}
+          from (select reaches.*, ${grid} as grid from reaches${fence}) as grids${fence}
         ) as scales
       )
       select ${pair}, 2 * atan2(sqrt(${apart}), sqrt(${together})) as angle
       from (
         select ${left}, x, y, z, squared, corner + dx * 537657632 + dy * 131168 + dz * 32 as cell
-        from balls join (
-          values (0, 0, 0), (0, 0, 1), (0, 1, 0), (0, 1, 1), (1, 0, 0), (1, 0, 1), (1, 1, 0), (1, 1, 1)
-        ) as steps (dx, dy, dz) on dx <= more_x and dy <= more_y and dz <= more_z${fence}
+        from ${steps}${fence}
       ) as l join (
         select ${right}, x, y, z, floor(x * scale) * 537657632 + floor(y * scale) * 131168 + floor(z * scale) * 32 + grid as cell
-        from right_points cross join (select grid, power(3, grid) as scale from balls group by grid) as grids${fence}
+        from ${right grids}${fence}
       ) as r on l.cell = r.cell${same group}
         and ${apart} <= squared
       """;
+
+  private static final String GRID_OF = "least(14, floor(-ln(2.1 * #) / 1.0986122886681098))";
+  private static final String STEPS =
+      """
+      balls join (
+          values (0, 0, 0), (0, 0, 1), (0, 1, 0), (0, 1, 1), (1, 0, 0), (1, 0, 1), (1, 1, 0), (1, 1, 1)
+        ) as steps (dx, dy, dz) on dx <= more_x and dy <= more_y and dz <= more_z\
+      """;
+  private static final String USED_GRIDS =
+      "right_points cross join (select grid, power(3, grid) as scale from balls group by grid) as"
+          + " grids";
 
   private CubeSql() {}
 
@@ -110,6 +120,11 @@ public final class CubeSql {
     values.put("within", String.valueOf(2 * Math.sin(Math.min(within, Math.PI) / 2) + 1e-11));
     values.put("apart", axes("(l.# - r.#) * (l.# - r.#)", " + "));
     values.put("together", axes("(l.# + r.#) * (l.# + r.#)", " + "));
+    values.put("grid", GRID_OF.replace("#", "reach"));
+    values.put("steps", syntax.isDistributed() ? listedSteps(syntax) : STEPS);
+    String widest = "cast(" + values.get("within") + " as double precision)";
+    values.put(
+        "right grids", syntax.isDistributed() ? listedGrids(syntax, widest, nearest) : USED_GRIDS);
     if (nearest == PairFinder.ALL) {
       return sides.fill(POINTS + FIXED_REACH + GRID, values);
     }
@@ -132,6 +147,19 @@ public final class CubeSql {
     values.put("to box", axes((span + " * " + span).replace("@", ""), " + "));
     values.put("to next box", axes((span + " * " + span).replace("@", "next_"), " + "));
     return sides.fill(POINTS + CURVE_REACH + GRID, values);
+  }
+
+  private static String listedSteps(MatchSyntax syntax) {
+    return "balls " + axes(syntax.series("d#", "0", "cast(more_# as bigint)"), " ");
+  }
+
+  /** Each grid that a reach can have, since to find those in use would compute the balls again. */
+  private static String listedGrids(MatchSyntax syntax, String widest, int nearest) {
+    UnaryOperator<String> grid = reach -> "cast(" + GRID_OF.replace("#", reach) + " as bigint)";
+    return "(select *, power(3, grid) as scale from right_points "
+        + syntax.series(
+            "grid", grid.apply(widest), grid.apply(nearest == PairFinder.ALL ? widest : "1e-11"))
+        + ") as grids";
   }
 
   private static String axes(String template, String separator) {

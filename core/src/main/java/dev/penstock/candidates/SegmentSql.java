@@ -1,9 +1,12 @@
 package dev.penstock.candidates;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.penstock.dialect.MatchSyntax;
 import dev.penstock.match.text.MaxDistance;
 import dev.penstock.match.text.TextMetric;
 import java.util.HashMap;
+import java.util.stream.Stream;
 
 /**
  * Candidates within k edits, by the method of the Java segment index: a right key is cut into
@@ -14,10 +17,10 @@ public final class SegmentSql {
   private static final String SQL =
       """
       with left_texts as ${materialized}(
-        select ${left}, char_length(${a}) as size, ${letters a} as letters
+        select ${left}, length(${a}) as size, ${letters a} as letters
         from {0} as l
       ), right_texts as ${materialized}(
-        select ${right}, char_length(${b}) as size, ${letters b} as letters
+        select ${right}, length(${b}) as size, ${letters b} as letters
         from {1} as r
       ), schemes as (
         select size, edits, case
@@ -29,7 +32,7 @@ public final class SegmentSql {
           from right_texts group by size
         ) as sizes
       ), cuts as ${materialized}(
-        select size, whole, i, j, concat(size, ' ', i, ' ', j, ' ') as tag,
+        select size, whole, i, j, concat(${tag}) as tag,
           cast(i * span / parts + 1 as integer) as start1,
           cast(case when whole > 0 then (i + 1) * span / parts - i * span / parts - ${gap} else 0 end as integer) as size1,
           cast(j * span / parts + 1 as integer) as start2,
@@ -46,8 +49,8 @@ public final class SegmentSql {
         from cuts
           ${series shift1}
           ${series shift2}
-          join (select distinct size, cast(${left edits} as bigint) as edits from left_texts) as l
-            on j - whole / 2 + abs(l.size - cuts.size - shift2) <= l.edits
+          join ${left sizes} as l
+            on ${same size}j - whole / 2 + abs(l.size - cuts.size - shift2) <= l.edits
         where start1 + shift1 > 0 and start2 + shift2 > 0
       )
       select distinct ${pair},
@@ -64,6 +67,9 @@ public final class SegmentSql {
         and ${only left} <= left_spare
         and ${only right} <= right_spare
       """;
+
+  /** Up to this limit, the lengths that a left key can reach are worth listing. */
+  private static final int MOST_LISTED = 100;
 
   private SegmentSql() {}
 
@@ -103,6 +109,26 @@ public final class SegmentSql {
             : percent >= 100
                 ? String.valueOf(MaxDistance.MOST_EDITS)
                 : share(percent / (100 - percent)));
+    values.put(
+        "tag",
+        Stream.of("size", "i", "j")
+            .map(number -> syntax.digits(number) + ", ' '")
+            .collect(joining(", ")));
+    String sizes =
+        "(select distinct size, cast("
+            + values.get("left edits")
+            + " as bigint) as edits from left_texts)";
+    boolean byEquality = syntax.isDistributed() && limit.amount() <= MOST_LISTED;
+    values.put(
+        "left sizes",
+        byEquality
+            ? "(select * from "
+                + sizes
+                + " as sizes "
+                + syntax.series("near", "size - edits", "size + edits")
+                + ")"
+            : sizes);
+    values.put("same size", byEquality ? "l.near = cuts.size and " : "");
     return sides.fill(SQL, values);
   }
 

@@ -29,4 +29,17 @@ public interface MatchSyntax {
 
   /** Returns how many bits one signature has that another lacks. */
   String lacking(String has, String lacks);
+
+  /** Returns an integer as an argument of {@code concat}. */
+  default String digits(String integer) {
+    return integer;
+  }
+
+  /**
+   * Returns whether the engine spreads each join over its nodes by an equality, and computes a CTE
+   * again for each use.
+   */
+  default boolean isDistributed() {
+    return false;
+  }
 }

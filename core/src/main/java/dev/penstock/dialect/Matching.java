@@ -43,6 +43,11 @@ public interface Matching {
     return false;
   }
 
+  /** Returns whether that is fast enough to filter a whole table for each of a few rows. */
+  default boolean measuresQuickly() {
+    return measuresText();
+  }
+
   /** Returns how the database runs Penstock's Java functions, if it has them. */
   default Optional<Resident> resident() {
     return Optional.empty();

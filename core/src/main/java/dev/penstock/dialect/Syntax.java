@@ -228,6 +228,11 @@ public abstract class Syntax {
         .part();
   }
 
+  /** Returns a query as a statement of its own, with whatever must be declared above it. */
+  public QueryPart statement(QueryPart query) {
+    return query;
+  }
+
   /** Returns a statement whose rows are the engine's own plan for a query, with measurements. */
   public QueryPart explainAnalyze(QueryPart query) {
     return DSL.sql("explain analyze {0}", query);

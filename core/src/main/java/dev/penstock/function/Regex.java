@@ -99,6 +99,11 @@ public final class Regex {
             });
   }
 
+  /** Spells the four-digit codes in one of Penstock's own patterns as most other engines do. */
+  public static String withBracedCodes(String pattern) {
+    return pattern.replaceAll("\\\\u(\\p{XDigit}{4})", "\\\\x{$1}");
+  }
+
   /** Returns a plan's pattern as Java runs it. */
   public static Pattern compile(String pattern) {
     return Pattern.compile(translate(pattern, JAVA));

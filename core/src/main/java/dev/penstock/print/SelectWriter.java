@@ -30,6 +30,10 @@ final class SelectWriter {
 
   /** Returns a whole statement: the CTEs that a block needs, then the block. */
   QueryPart statement(Block block, List<String> aliases) {
+    return workspace.syntax().statement(withCtes(block, aliases));
+  }
+
+  private QueryPart withCtes(Block block, List<String> aliases) {
     QueryPart query = select(block, aliases);
     List<Rowset.Cte> ctes =
         block.needs().stream().sorted(Comparator.comparingInt(Rowset.Cte::number)).toList();

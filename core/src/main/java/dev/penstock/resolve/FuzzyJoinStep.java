@@ -142,7 +142,7 @@ final class FuzzyJoinStep implements Nearness {
   @Override
   public boolean canFilter() {
     Matching matching = context.environment().dialect().syntax().matching();
-    return matching.measuresText() && (suitsSql() || matching.resident().isPresent());
+    return matching.measuresQuickly() && (suitsSql() || matching.resident().isPresent());
   }
 
   @Override

@@ -121,6 +121,15 @@ final class MatchingJoin {
           "the right side is filtered for each of the few left rows. Nothing leaves the database.");
       return direct();
     }
+    if (route == Route.SQL
+        && spelled.isPresent()
+        && byLeftRows
+        && matching.sql().isEmpty()
+        && matching.resident().isEmpty()
+        && matching.measuresText()) {
+      note("sql", "the right side is filtered for each left key, which is slow if they are many.");
+      return direct();
+    }
     if (spelled.isPresent()
         && matching.sql().isPresent()
         && (route == Route.SQL || (route == Route.AUTO && nearness.suitsSql()))) {
@@ -135,8 +144,10 @@ final class MatchingJoin {
               ? "stem and stop_words run in Penstock, so the keys must leave the database. Leave"
                   + " out route: sql."
               : dialect.name()
-                  + " cannot find the pairs in SQL. Leave out route: sql, or add Penstock's"
-                  + " functions with install-functions.");
+                  + " cannot find the pairs in SQL. Leave out route: sql"
+                  + (matching.measuresText()
+                      ? "."
+                      : ", or add Penstock's functions with install-functions."));
     }
     return byJava(resident);
   }

@@ -52,7 +52,9 @@ abstract class Family implements Engine {
           "Penstock needs %s %s or later, and this is %s."
               .formatted(flavour.engine(), flavour.oldest, version));
     }
-    return dialect(flavour, server.get(1));
+    Dialect dialect = dialect(flavour, server.get(1));
+    dialect.syntax().matching().lookForFunctions(connection);
+    return dialect;
   }
 
   /** Without it, MySQL's own driver holds a whole result in memory. */
@@ -71,13 +73,15 @@ abstract class Family implements Engine {
   }
 
   private static Dialect dialect(Flavour flavour, String defaultCollation) {
-    var syntax = new MariaDbSyntax(flavour);
+    var functions = new StoredFunctions(flavour);
+    var syntax = new MariaDbSyntax(flavour, functions);
     var sql = new HashMap<String, Translation>();
     MariaDbNumbers.add(sql);
     MariaDbText.add(sql, flavour);
     MariaDbRegexes.add(sql, flavour);
     MariaDbTimes.add(sql);
     MariaDbAggregates.add(sql);
+    functions.addTo(sql);
     return new Dialect(
         flavour.engine(),
         flavour.features,

@@ -1,6 +1,7 @@
 package dev.penstock.mariadb;
 
 import dev.penstock.dialect.JsonRows;
+import dev.penstock.dialect.Matching;
 import dev.penstock.dialect.Syntax;
 import dev.penstock.dialect.TempTable;
 import dev.penstock.error.PlanException;
@@ -45,9 +46,16 @@ final class MariaDbSyntax extends Syntax {
   private static final Sql EVERY_ROW = Sql.keyword(String.valueOf(Long.MAX_VALUE));
 
   private final Flavour flavour;
+  private final Matching matching;
 
-  MariaDbSyntax(Flavour flavour) {
+  MariaDbSyntax(Flavour flavour, Matching matching) {
     this.flavour = flavour;
+    this.matching = matching;
+  }
+
+  @Override
+  public Matching matching() {
+    return matching;
   }
 
   /** MariaDB takes MySQL's LIMIT too, and its own spelling would not serve MySQL. */

@@ -1,6 +1,7 @@
 package dev.penstock.trino;
 
 import dev.penstock.dialect.JsonRows;
+import dev.penstock.dialect.Matching;
 import dev.penstock.dialect.Syntax;
 import dev.penstock.dialect.TempTable;
 import dev.penstock.schema.Trait;
@@ -151,6 +152,16 @@ final class TrinoSyntax extends Syntax {
     return Optional.of(false);
   }
 
+  @Override
+  public QueryPart statement(QueryPart query) {
+    return TrinoMatching.withRoutines(query);
+  }
+
+  @Override
+  public Matching matching() {
+    return new TrinoMatching();
+  }
+
   /** No condition moves through a limit. Its rows pass through one node. */
   @Override
   public QueryPart fence(SelectQuery<?> query) {
@@ -165,7 +176,10 @@ final class TrinoSyntax extends Syntax {
   @Override
   public Sql literal(@Nullable Object value, Type type) {
     Sql spelled;
-    if (value instanceof OffsetDateTime instant) {
+    if (value == null) {
+      // Trino cannot choose an operator for a NULL with no type.
+      return cast(Sql.keyword("null"), type);
+    } else if (value instanceof OffsetDateTime instant) {
       spelled = Sql.of(type, "timestamp {0}", text(JsonRows.spelled(instant) + zoneOf(type)));
     } else if (value instanceof BigDecimal number && number.scale() <= 0) {
       spelled = Sql.of(type, "decimal {0}", text(number.toPlainString()));

@@ -202,4 +202,24 @@ class MariaDbTest {
           .hasMessageContaining("MyISAM, has no transactions");
     }
   }
+
+  @ParameterizedTest
+  @EnumSource(names = {"MARIADB", "MYSQL"})
+  void matchesInSqlOnlyWhileItsFunctionsAreInstalled(TestEngine engine) {
+    Flow typed =
+        Shop.steps(
+            "{from: {rows: [{name: 'daA!'}, {name: Bob}, {name: Zed}]}}, {fuzzy_join: {with:"
+                + " customers, how: inner, keys: [name], max_distance: 1, normalize: [case,"
+                + " punctuation, spaces], columns: [customer_id], distance: edits, route: sql}},"
+                + " {select: [customer_id, edits]}");
+    try (var shop = new Shop(engine)) {
+      assertThatThrownBy(() -> shop.db.prepare(typed)).hasMessageContaining("install-functions");
+      shop.db.installFunctions();
+      assertThat(Results.lines(shop.db.prepare(typed))).containsExactlyInAnyOrder("1,1", "2,1");
+      shop.db.removeFunctions();
+      assertThatThrownBy(
+              () -> shop.db.prepare(Flow.from("customers").derive("d", "osa(name, country)")))
+          .hasMessageContaining("install-functions");
+    }
+  }
 }

@@ -67,6 +67,9 @@ class MatchingPropertiesTest {
     venues.add(Venue.h2(false));
     venues.add(Venue.of(TestEngine.SQLITE));
     venues.add(Venue.of(TestEngine.DUCKDB));
+    Stream.of(TestEngine.MARIADB, TestEngine.MYSQL, TestEngine.TRINO)
+        .filter(TestEngine.available()::contains)
+        .forEach(engine -> venues.add(Venue.server(engine)));
     postgres = ScratchPostgres.create();
     if (postgres.isPresent()) {
       for (Route route : List.of(Route.SQL, Route.JAVA)) {
@@ -86,6 +89,10 @@ class MatchingPropertiesTest {
     }
   }
 
+  private static int seeds(Venue venue) {
+    return venue.isCluster() ? SEEDS / 3 : SEEDS;
+  }
+
   List<Venue> venues() {
     return venues;
   }
@@ -93,7 +100,7 @@ class MatchingPropertiesTest {
   @ParameterizedTest(autoCloseArguments = false)
   @MethodSource("venues")
   void fuzzyJoinsGiveWhatComparingEveryPairGives(Venue venue) throws SQLException {
-    for (int seed = FIRST_SEED; seed < FIRST_SEED + SEEDS; seed++) {
+    for (int seed = FIRST_SEED; seed < FIRST_SEED + seeds(venue); seed++) {
       Random random = new Random(seed * 7919L);
       Metric metric = Metric.values()[seed % Metric.values().length];
       boolean edits = metric.compareTo(Metric.HAMMING) <= 0;
@@ -157,7 +164,7 @@ class MatchingPropertiesTest {
   @ParameterizedTest(autoCloseArguments = false)
   @MethodSource("venues")
   void geoJoinsGiveWhatComparingEveryPairGives(Venue venue) throws SQLException {
-    for (int seed = FIRST_SEED; seed < FIRST_SEED + SEEDS; seed++) {
+    for (int seed = FIRST_SEED; seed < FIRST_SEED + seeds(venue); seed++) {
       Random random = new Random(seed * 7919L);
       int nearest = new int[] {1, 1, 3, Integer.MAX_VALUE}[random.nextInt(4)];
       double km =
@@ -204,7 +211,7 @@ class MatchingPropertiesTest {
   @MethodSource("venues")
   void normalisesAsJavaDoes(Venue venue) throws SQLException {
     int[] letters = MESSY.codePoints().toArray();
-    for (int seed = FIRST_SEED; seed < FIRST_SEED + SEEDS / 3; seed++) {
+    for (int seed = FIRST_SEED; seed < FIRST_SEED + seeds(venue) / 3; seed++) {
       Random random = new Random(seed * 7919L);
       List<Normalization> steps =
           Stream.of(Normalization.values()).filter(step -> random.nextBoolean()).toList();
@@ -257,7 +264,7 @@ class MatchingPropertiesTest {
   @ParameterizedTest(autoCloseArguments = false)
   @MethodSource("venues")
   void metricsAsFunctionsMeasureAsTheTextbookDoes(Venue venue) throws SQLException {
-    assumeTrue(venue.route == Route.SQL || venue.toString().equals("h2 with functions"));
+    assumeTrue(venue.route == Route.SQL || venue.toString().endsWith(" with functions"));
     var rows = new ArrayList<Object[]>();
     for (int seed = FIRST_SEED; seed < FIRST_SEED + 5 * SEEDS; seed++) {
       Supplier<String> keys =
@@ -306,7 +313,7 @@ class MatchingPropertiesTest {
     String columns = "id integer, grp varchar(5), a " + type + ", b " + type + ", score integer";
     venue.table("lefts", columns, leftRows);
     venue.table("rights", columns, rightRows);
-    if (random.nextBoolean() && type.startsWith("double")) {
+    if (random.nextBoolean() && type.startsWith("double") && !venue.isCluster()) {
       venue.execute("create index by_a on rights (a, b)", "create index by_b on rights (b)");
     }
     int kept = new int[] {1, 5, most, most, most}[random.nextInt(5)];

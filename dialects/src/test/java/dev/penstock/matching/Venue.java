@@ -13,6 +13,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 
 /** A database, a user and a route on which a join is tried. */
@@ -22,6 +23,7 @@ final class Venue implements AutoCloseable {
   private final Connection user;
   final Penstock db;
   final Route route;
+  private Optional<TestDatabase> database = Optional.empty();
 
   private Venue(String name, Connection owner, Connection user, Penstock db, Route route) {
     this.name = name;
@@ -69,22 +71,48 @@ final class Venue implements AutoCloseable {
         route);
   }
 
+  /** Trino takes the sql route; the others take the java route, and have the functions. */
+  static Venue server(TestEngine engine) {
+    TestDatabase database = engine.create();
+    Connection connection = database.connect();
+    Penstock db = Penstock.open(database.url());
+    db.installFunctions();
+    var venue =
+        new Venue(
+            engine.dialect() + " with functions",
+            connection,
+            connection,
+            db,
+            engine == TestEngine.TRINO ? Route.SQL : Route.AUTO);
+    venue.database = Optional.of(database);
+    return venue;
+  }
+
+  /** Returns whether it has no indexes, and takes seconds over a join of a few rows. */
+  boolean isCluster() {
+    return name.startsWith("trino");
+  }
+
   /** Replaces a table. */
   void table(String table, String columns, List<Object[]> rows) throws SQLException {
     execute("drop table if exists " + table, "create table " + table + " (" + columns + ")");
-    for (Object[] row : rows) {
-      try (PreparedStatement insert =
-          owner.prepareStatement(
-              "insert into "
-                  + table
-                  + " values ("
-                  + String.join(", ", Collections.nCopies(row.length, "?"))
-                  + ")")) {
-        for (int i = 0; i < row.length; i++) {
-          insert.setObject(i + 1, row[i]);
+    if (rows.isEmpty()) {
+      return;
+    }
+    String marks = "(" + String.join(", ", Collections.nCopies(rows.get(0).length, "?")) + ")";
+    try (PreparedStatement insert =
+        owner.prepareStatement(
+            "insert into "
+                + table
+                + " values "
+                + String.join(", ", Collections.nCopies(rows.size(), marks)))) {
+      int position = 1;
+      for (Object[] row : rows) {
+        for (Object value : row) {
+          insert.setObject(position++, value);
         }
-        insert.execute();
       }
+      insert.execute();
     }
   }
 
@@ -111,6 +139,7 @@ final class Venue implements AutoCloseable {
     db.close();
     user.close();
     owner.close();
+    database.ifPresent(TestDatabase::close);
   }
 
   @Override

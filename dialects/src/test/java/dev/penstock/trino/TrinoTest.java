@@ -154,4 +154,32 @@ class TrinoTest {
           .hasMessageContaining("timed out");
     }
   }
+
+  @Test
+  void spreadsMatchingJoinsByKeysWithNoCrossJoin() {
+    try (var shop = new Shop(TestEngine.TRINO)) {
+      shop.sql.execute(
+          "create table towns as select 'town ' || cast(n * 7919 as varchar) as name, n * 0.8e0 as"
+              + " lat, n * 1.7e0 as lon from unnest(sequence(1, 100)) as t (n)");
+      for (String join :
+          List.of(
+              "fuzzy_join: {keys: [name], max_distance: 2",
+              "fuzzy_join: {keys: [name], metric: jaccard, max_distance: 0.3",
+              "geo_join: {left: [lat, lon], right: [lat, lon]",
+              "geo_join: {left: [lat, lon], right: [lat, lon], within: 50")) {
+        String sql =
+            shop.db
+                .prepare(Shop.steps("{from: towns}, {" + join + ", with: towns, prefix: r_}}"))
+                .sql();
+        String query =
+            sql.substring(Math.max(0, sql.lastIndexOf("-- the result"))).replaceFirst(";\\s*$", "");
+        assertThat(shop.sql.rows("explain (type distributed) " + query))
+            .singleElement()
+            .asString()
+            .as(join)
+            .contains("InnerJoin", "[HASH]")
+            .doesNotContain("CrossJoin");
+      }
+    }
+  }
 }
