@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class Cursor implements AutoCloseable {
   private final Statement statement;
   private final ResultSet result;
+  private final Driver driver;
   private final Stopper stopper;
   private final Driver.ValueReader[] readers;
   private long rows;
@@ -35,6 +36,7 @@ public final class Cursor implements AutoCloseable {
       throws SQLException {
     this.statement = statement;
     this.result = result;
+    this.driver = driver;
     this.stopper = stopper;
     this.readers = new Driver.ValueReader[columns.size()];
     ResultSetMetaData metadata = result.getMetaData();
@@ -83,7 +85,9 @@ public final class Cursor implements AutoCloseable {
   @Override
   public void close() throws SQLException {
     closed = true;
-    statement.close();
+    try (statement) {
+      driver.abandon(result);
+    }
   }
 
   /** Engines give a decimal with whatever places it came to have, and an instant at any offset. */

@@ -10,6 +10,7 @@ import dev.penstock.type.Column;
 import dev.penstock.type.Type;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.LocalDateTime;
@@ -28,6 +29,9 @@ final class MariaDbDriver extends Driver {
   private static final int CHARACTERS_PER_INSERT = 1 << 20;
 
   private static final int MOST_BOUND_BYTES = 12 << 20;
+
+  private static final int MOST_SKIPPED_ROWS = 20_000;
+  private static final int INTERRUPTED = 1317;
 
   /** The database, or the transaction, is closed to this user's temporary tables. */
   private static final Set<Integer> REFUSALS = Set.of(1044, 1046, 1142, 1290, 1792);
@@ -89,6 +93,37 @@ final class MariaDbDriver extends Driver {
     return type.is(Type.Kind.BOOLEAN)
         || (type.is(Type.Kind.INTEGER) && jdbcType == java.sql.Types.DECIMAL)
         || super.gives(type, jdbcType);
+  }
+
+  /** A statement of MariaDB's driver cancels nothing between two fetches. */
+  @Override
+  public void cancel(Connection connection, @Nullable Statement statement) throws SQLException {
+    if (connection.getMetaData().getDriverName().startsWith("MariaDB")) {
+      connection.unwrap(org.mariadb.jdbc.Connection.class).cancelCurrentQuery();
+    } else {
+      super.cancel(connection, statement);
+    }
+  }
+
+  /**
+   * The server sends a whole result unasked. To stop it takes a connection, so a short one is read.
+   */
+  @Override
+  public void abandon(ResultSet result) throws SQLException {
+    try {
+      if (result.isClosed() || result.getFetchSize() == 0) {
+        return;
+      }
+      for (long skipped = 0; result.next(); skipped++) {
+        if (skipped == MOST_SKIPPED_ROWS) {
+          cancel(result.getStatement().getConnection(), result.getStatement());
+        }
+      }
+    } catch (SQLException e) {
+      if (e.getErrorCode() != INTERRUPTED) {
+        throw e;
+      }
+    }
   }
 
   @Override

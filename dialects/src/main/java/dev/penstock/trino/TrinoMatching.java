@@ -144,8 +144,8 @@ final class TrinoMatching implements Matching, MatchSyntax {
             ? "cross join unnest(array_distinct(transform(sequence(1, greatest(1, length(#) - 1)),"
                 + " i -> substr(#, i, 2)))) as tokens (token)"
             : "cross join unnest(transform(sequence(1, greatest(1, length(#))), i -> substr(#, i,"
-                  + " 1) || cast(i - length(replace(substr(#, 1, i), substr(#, i, 1))) as"
-                  + " varchar))) as tokens (token)")
+                + " 1) || cast(i - length(replace(substr(#, 1, i), substr(#, i, 1))) as"
+                + " varchar))) as tokens (token)")
         .replace("#", text);
   }
 

@@ -7,6 +7,7 @@ import dev.penstock.Flow;
 import dev.penstock.Penstock;
 import dev.penstock.Query;
 import dev.penstock.Results;
+import dev.penstock.Row;
 import dev.penstock.Shop;
 import dev.penstock.dialect.Metadata;
 import dev.penstock.error.PlanException;
@@ -220,6 +221,23 @@ class MariaDbTest {
       assertThatThrownBy(
               () -> shop.db.prepare(Flow.from("customers").derive("d", "osa(name, country)")))
           .hasMessageContaining("install-functions");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"MARIADB", "MYSQL"})
+  @org.junit.jupiter.api.Timeout(120)
+  void streamsAResultWithNoEndAndLeavesItEarly(TestEngine engine) throws SQLException {
+    try (var shop = new Shop(engine);
+        Connection connection = shop.sql.connect()) {
+      shop.db.prepare(Shop.numbers(2000)).into(Target.create("numbers"));
+      shop.sql.execute(
+          "create view endless as select a.n from numbers a, numbers b, numbers c, numbers d");
+      Query<Row> endless = shop.db.prepare(Flow.from("endless")).on(connection);
+
+      assertThat(endless.<Integer>withStream(rows -> rows.limit(7000).toList().size()))
+          .isEqualTo(7000);
+      assertThat(shop.db.prepare(Flow.from("orders")).on(connection).count()).isEqualTo(4);
     }
   }
 }
