@@ -187,8 +187,8 @@ public abstract class Driver {
     return String.valueOf(error.getMessage());
   }
 
-  /** Gives up the rest of a result, for a driver that would read all of it in order to close it. */
-  public void abandon(ResultSet result) throws SQLException {}
+  /** Does what the driver leaves undone when a result closes, whether or not all of it was read. */
+  public void beforeClosing(ResultSet result) throws SQLException {}
 
   /** Returns the SQLSTATE of an error, which not every driver sets. */
   public @Nullable String sqlState(SQLException error) {

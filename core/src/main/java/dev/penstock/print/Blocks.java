@@ -149,7 +149,13 @@ final class Blocks {
   private Block filter(Block input, LogicalFilter filter) {
     List<RexNode> terms = RelOptUtil.conjunctions(filter.getCondition());
     int width = input.columns.size();
-    boolean closed = input.isCompound() || input.isLimited() || input.holds(Sql.Content.WINDOW);
+    // Not every engine finds a group's key from HAVING.
+    boolean readsKey =
+        input.groupBy != null
+            && RelOptUtil.InputFinder.bits(terms, null).asList().stream()
+                .anyMatch(field -> !input.columns.get(field).holds(Sql.Content.AGGREGATE));
+    boolean closed =
+        readsKey || input.isCompound() || input.isLimited() || input.holds(Sql.Content.WINDOW);
     Printed printed =
         print(
             closed || (reads(terms, input, Sql.Content.FALLIBLE) && input.isFiltered())
@@ -193,7 +199,15 @@ final class Blocks {
         !Growth.allows(read, field -> input.columns.get(field).size())
             ? subqueries.fence(input)
             : !input.isRowWise() || computedKey ? subqueries.wrap(input) : input;
-    Expressions expressions = expressions(block.columns);
+    // A constant argument, such as a separator, must stay one.
+    Expressions expressions =
+        expressions(
+            IntStream.range(0, input.columns.size())
+                .mapToObj(
+                    i ->
+                        (input.columns.get(i).constant().isPresent() ? input : block)
+                            .columns.get(i))
+                .toList());
     List<Sql> keyColumns = keys.stream().map(block.columns::get).toList();
     block.groupBy = comparisons.groupKeys(keyColumns);
     block.columns =

@@ -102,10 +102,13 @@ final class SelectWriter {
         .ranked(Precedence.ATOM);
   }
 
-  /** In ORDER BY and GROUP BY an engine may take a bare name for the alias that shadows it. */
+  /**
+   * In ORDER BY, GROUP BY and OVER an engine may take a bare name for the alias that shadows it.
+   */
   private void settleAliases(Block block, List<String> aliases) {
     boolean qualify = block.items.size() > 1;
-    if (!qualify && (!block.order.isEmpty() || block.groupBy != null)) {
+    if (!qualify
+        && (!block.order.isEmpty() || block.groupBy != null || block.holds(Sql.Content.WINDOW))) {
       Set<String> stored = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
       stored.addAll(block.items.get(0).source().names());
       qualify =

@@ -86,7 +86,7 @@ public final class Cursor implements AutoCloseable {
   public void close() throws SQLException {
     closed = true;
     try (statement) {
-      driver.abandon(result);
+      driver.beforeClosing(result);
     }
   }
 

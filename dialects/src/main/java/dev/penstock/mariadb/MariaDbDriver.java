@@ -12,6 +12,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -32,6 +33,9 @@ final class MariaDbDriver extends Driver {
 
   private static final int MOST_SKIPPED_ROWS = 20_000;
   private static final int INTERRUPTED = 1317;
+
+  /** The warnings for a joined text that is cut, a text beyond a packet, and a date beyond 9999. */
+  private static final Set<Integer> LOST_VALUES = Set.of(1260, 1301, 1441);
 
   /** The database, or the transaction, is closed to this user's temporary tables. */
   private static final Set<Integer> REFUSALS = Set.of(1044, 1046, 1142, 1290, 1792);
@@ -105,11 +109,24 @@ final class MariaDbDriver extends Driver {
     }
   }
 
+  /** Where the server cannot give a value, it gives NULL or a part, and only warns. */
+  @Override
+  public void beforeClosing(ResultSet result) throws SQLException {
+    skipRest(result);
+    for (SQLWarning warning = result.getStatement().getWarnings();
+        warning != null;
+        warning = warning.getNextWarning()) {
+      if (LOST_VALUES.contains(warning.getErrorCode())) {
+        throw new SQLException(
+            "a value is out of range: " + warning.getMessage(), "22000", warning.getErrorCode());
+      }
+    }
+  }
+
   /**
    * The server sends a whole result unasked. To stop it takes a connection, so a short one is read.
    */
-  @Override
-  public void abandon(ResultSet result) throws SQLException {
+  private void skipRest(ResultSet result) throws SQLException {
     try {
       if (result.isClosed() || result.getFetchSize() == 0) {
         return;

@@ -39,6 +39,13 @@ final class MariaDbTimes {
 
   static void add(Map<String, Translation> sql) {
     PARTS.forEach((part, template) -> sql.put(part, call -> call.fill(template)));
+    // On MySQL the NULLIF of two times is text.
+    sql.put(
+        "nullif",
+        call ->
+            call.type().isDated() || call.type().is(Type.Kind.TIME)
+                ? call.fill("case when {0} = {1} then null else {0} end")
+                : call.standard());
     sql.put("current_timestamp", Translation.of("utc_timestamp(6)"));
     sql.put("+(date, integer)", Translation.of("timestampadd(day, {1}, {0})"));
     sql.put("-(date, integer)", Translation.of("timestampadd(day, -{1}, {0})"));

@@ -10,6 +10,7 @@ import dev.penstock.Results;
 import dev.penstock.Row;
 import dev.penstock.Shop;
 import dev.penstock.dialect.Metadata;
+import dev.penstock.error.DatabaseException;
 import dev.penstock.error.PlanException;
 import dev.penstock.testdata.TestEngine;
 import dev.penstock.write.Target;
@@ -238,6 +239,18 @@ class MariaDbTest {
       assertThat(endless.<Integer>withStream(rows -> rows.limit(7000).toList().size()))
           .isEqualTo(7000);
       assertThat(shop.db.prepare(Flow.from("orders")).on(connection).count()).isEqualTo(4);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"MARIADB", "MYSQL"})
+  void failsWhereTheServerWouldOnlyWarnAndGiveNull(TestEngine engine) {
+    try (var shop = new Shop(engine)) {
+      for (String beyond : List.of("placed_on + 4000000", "length(repeat(status, 100000000))")) {
+        assertThatThrownBy(() -> shop.db.prepare(Flow.from("orders").derive("x", beyond)).list())
+            .isInstanceOf(DatabaseException.class)
+            .hasMessageContaining("out of range");
+      }
     }
   }
 }

@@ -178,7 +178,8 @@ class TrinoTest {
             .asString()
             .as(join)
             .contains("InnerJoin", "[HASH]")
-            .doesNotContain("CrossJoin");
+            // An unnest, which repeats one row, goes by that name too.
+            .doesNotContainPattern("CrossJoin(?! Unnest)");
       }
     }
   }
