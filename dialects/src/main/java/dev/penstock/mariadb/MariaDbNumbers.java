@@ -6,6 +6,7 @@ import dev.penstock.schema.Trait;
 import dev.penstock.sql.Precedence;
 import dev.penstock.sql.Sql;
 import dev.penstock.type.Type;
+import dev.penstock.type.Types;
 import java.util.List;
 import java.util.Map;
 
@@ -146,11 +147,18 @@ final class MariaDbNumbers {
                 call.call("plain_digits(decimal)", call.argument(0))));
   }
 
+  /** The default SQL goes through a decimal with no declared size, which has 35 digits here. */
   private static Sql unlessClamped(Call call) {
-    Sql value = call.argument(0);
+    boolean text = call.argument(0).type().is(Type.Kind.TEXT);
+    Sql value = text ? call.call("to_double(text)", call.argument(0)) : call.argument(0);
+    int whole = Types.whole(MariaDbSyntax.DECIMALS.fit(call.type()));
+    int usual = Types.whole(MariaDbSyntax.DECIMALS.unsized());
+    Sql converted =
+        whole < usual
+            ? call.standard()
+            : call.cast(text ? call.fill("trim({0})") : value, call.type());
     return call.fill(
-        "case when abs({1}) < 1e35 then {2} end",
-        value.type().is(Type.Kind.TEXT) ? call.call("to_double(text)", value) : value,
-        call.standard());
+        "case when abs({1}) < {2} then {3} end",
+        value, Sql.keyword("1e" + Math.max(whole, usual)), converted);
   }
 }

@@ -11,14 +11,15 @@ public enum Routine {
   /**
    * Ukkonen's method: for each number of edits, how far along each diagonal they reach. The entry
    * for e edits on diagonal d is number e * e + e + d of {@code reached}. A swap may have up to
-   * {@code widest} insertions or deletions between its letters; with -1 there are no swaps. The
-   * result is NULL if it is above {@code most}.
+   * {@code widest} insertions or deletions between its letters; with -1 there are no swaps. It
+   * gains one place over plain edits, and only where those met no match, which ends the search for
+   * one. The result is NULL if it is above {@code most}.
    */
   EDITS(
       ", most bigint, widest bigint",
       "bigint",
       """
-        declare e, d, g, i, k, gap bigint default 0;
+        declare e, d, g, i, j, k, gap, side bigint default 0;
         declare reached, fresh ${list} default ${empty list};
         while e <= most and abs(m - n) <= most do
           set d = -e;
@@ -30,18 +31,29 @@ public enum Routine {
               if abs(d) < e then set i = greatest(i, ${reached k} + 1); end if;
               if d + 1 < e then set i = greatest(i, ${reached k + 1} + 1); end if;
               if d - 1 > -e then set i = greatest(i, ${reached k - 1}); end if;
-              set g = -least(widest, e - 1);
-              while g <= least(widest, e - 1) do
-                set gap = e - 1 - abs(g);
-                if abs(d - g) <= gap then
-                  set k = gap * gap + gap + d - g;
+              set j = i + d;
+              set gap = 0;
+              set side = case when widest < 0 or i >= n or j >= m or i < 1 or j < 1 then -3 else 1 end;
+              while side >= -1 do
+                set g = side * gap;
+                set k = -1;
+                if gap <= widest and abs(d - g) < e - gap and case when side > 0
+                  then substr(a, i, 1) = substr(b, j + 1, 1) else substr(a, i + 1, 1) = substr(b, j, 1) end
+                then
+                  set k = (e - gap) * (e - gap - 1) + d - g;
                   set k = ${reached k};
-                  if k + 2 + greatest(0, -g) between i + 1 and least(n, m - d)
-                    and substr(a, k + 1, 1) = substr(b, k + d + 2 + greatest(0, -g), 1)
-                    and substr(a, k + 2 + greatest(0, -g), 1) = substr(b, k + d - g + 1, 1)
-                  then set i = k + 2 + greatest(0, -g); end if;
                 end if;
-                set g = g + 1;
+                if k < 0 or k + 1 + greatest(0, -g) < i then
+                  set side = side - 2;
+                  set gap = 1;
+                elseif case when side > 0
+                  then substr(a, i + 1, 1) = substr(b, j - gap, 1) else substr(a, i - gap, 1) = substr(b, j + 1, 1) end
+                then
+                  set i = i + 1;
+                  set side = -3;
+                else
+                  set gap = gap + 1;
+                end if;
               end while;
               set i = greatest(0, least(i, n, m - d));
               while i < n and i + d < m and substr(a, i + 1, 1) = substr(b, i + d + 1, 1) do

@@ -231,9 +231,8 @@ class MariaDbTest {
   void streamsAResultWithNoEndAndLeavesItEarly(TestEngine engine) throws SQLException {
     try (var shop = new Shop(engine);
         Connection connection = shop.sql.connect()) {
-      shop.db.prepare(Shop.numbers(2000)).into(Target.create("numbers"));
-      shop.sql.execute(
-          "create view endless as select a.n from numbers a, numbers b, numbers c, numbers d");
+      shop.db.prepare(Shop.numbers(50_000)).into(Target.create("numbers"));
+      shop.sql.execute("create view endless as select a.n from numbers a, numbers b");
       Query<Row> endless = shop.db.prepare(Flow.from("endless")).on(connection);
 
       assertThat(endless.<Integer>withStream(rows -> rows.limit(7000).toList().size()))

@@ -20,7 +20,7 @@ final class PortableSql {
     } else if (url.startsWith("jdbc:trino:")) {
       return sql.replace(ZONED + " '", "timestamp '")
           .replaceAll(" (time|timestamp)(?= with time zone|[,)])", " $1(6)")
-          .replaceAll(", primary key \\([^)]*\\)| primary key", "");
+          .replaceAll(", primary key \\([^)]*\\)| primary key| unique", "");
     }
     return sql;
   }
