@@ -8,6 +8,7 @@ import dev.penstock.error.PlanException;
 import dev.penstock.error.Suggestion;
 import dev.penstock.options.AggregateOptions;
 import dev.penstock.options.AsofJoinOptions;
+import dev.penstock.options.ByExampleOptions;
 import dev.penstock.options.CastOptions;
 import dev.penstock.options.DeduplicateOptions;
 import dev.penstock.options.FuzzyJoinOptions;
@@ -210,6 +211,11 @@ public final class Flow {
   /** Derives a column from each that a pattern matches; {@code $$} stands for the column. */
   public Flow deriveEach(String match, String name, String value) {
     return then(new DeriveEach(new Each(match, name, value)));
+  }
+
+  /** Adds a column by an expression that is learned from examples. See {@link Query#learned}. */
+  public Flow deriveByExample(String name, UnaryOperator<ByExampleOptions> options) {
+    return then(options.apply(new ByExampleOptions()).toStep(name));
   }
 
   /** Keeps the rows for which the condition is true. */

@@ -11,6 +11,7 @@ import dev.penstock.explain.Explainer;
 import dev.penstock.explain.Explanation;
 import dev.penstock.explain.Script;
 import dev.penstock.mapping.RowMappers;
+import dev.penstock.resolve.Learned;
 import dev.penstock.run.Cancellation;
 import dev.penstock.run.Request;
 import dev.penstock.run.Runner;
@@ -191,6 +192,11 @@ public final class Query<T> {
   /** Rebuilds the table of each {@code cache} step that is kept between runs, from today's data. */
   public void refreshCaches() {
     Caches.update(runner, request, true);
+  }
+
+  /** Returns what each {@code derive_by_example} step learned when the flow was prepared. */
+  public List<Learned> learned() {
+    return runner.prepared().resolved().learned();
   }
 
   /** Describes the steps, the trees, the rules and the SQL, without running anything. */

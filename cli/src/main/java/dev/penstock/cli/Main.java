@@ -25,6 +25,7 @@ import picocli.CommandLine.ScopeType;
       ProfileCommand.class,
       ExplainCommand.class,
       SqlCommand.class,
+      LearnCommand.class,
       SchemaCommand.class,
       ImportCommand.class,
       PlanSchemaCommand.class,

@@ -11,6 +11,7 @@ public sealed interface Step
         Rename,
         Derive,
         DeriveEach,
+        DeriveByExample,
         Filter,
         Cast,
         Sort,

@@ -31,6 +31,8 @@ final class StepRules {
     } else if (step instanceof Derive derive) {
       some(derive.columns(), "derive", "column");
       names(derive.columns().stream().map(Definition::name).toList());
+    } else if (step instanceof DeriveByExample derive) {
+      byExample(derive);
     } else if (step instanceof Cast cast) {
       some(cast.columns().keySet(), "columns", "column");
     } else if (step instanceof Sort sort) {
@@ -124,6 +126,20 @@ final class StepRules {
                 step.by().stream().map(Aggregate.GroupKey::name),
                 step.compute().stream().map(Definition::name))
             .toList());
+  }
+
+  private static void byExample(DeriveByExample step) {
+    some(step.from(), "from", "column");
+    some(step.examples(), "examples", "example");
+    names(step.from());
+    names(List.of(step.as()));
+    for (int i = 0; i < step.examples().size(); i++) {
+      require(
+          step.examples().get(i).size() == step.from().size() + 1,
+          "examples",
+          "example %d must be [%s, OUTPUT]. Quote a value that has a comma."
+              .formatted(i + 1, String.join(", ", step.from())));
+    }
   }
 
   private static void pivot(Pivot step) {

@@ -12,6 +12,7 @@ import dev.penstock.plan.Combine;
 import dev.penstock.plan.Deduplicate;
 import dev.penstock.plan.Definition;
 import dev.penstock.plan.Derive;
+import dev.penstock.plan.DeriveByExample;
 import dev.penstock.plan.DeriveEach;
 import dev.penstock.plan.Distinct;
 import dev.penstock.plan.Drop;
@@ -25,10 +26,12 @@ import dev.penstock.plan.Selector;
 import dev.penstock.plan.Sort;
 import dev.penstock.plan.Source;
 import dev.penstock.plan.Step;
+import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Reads one step. */
 final class StepReader {
@@ -41,6 +44,7 @@ final class StepReader {
     steps.put("rename", StepReader::rename);
     steps.put("derive", StepReader::derive);
     steps.put("derive_each", v -> new DeriveEach(each(v)));
+    steps.put("derive_by_example", StepReader::byExample);
     steps.put("filter", v -> new Filter(v.expression()));
     steps.put("cast", StepReader::cast);
     steps.put("sort", v -> new Sort(List.of(v.sortKeys())));
@@ -71,9 +75,7 @@ final class StepReader {
     Yaml.Entry entry = entries.get(0);
     Function<Yaml, Step> reader = steps.get(entry.name());
     if (reader == null) {
-      throw entry.name().equals("derive_by_example")
-          ? entry.key().error("this version has no derive_by_example. Use \"derive\".")
-          : entry.key().unknown("step", steps.keySet());
+      throw entry.key().unknown("step", steps.keySet());
     }
     String label = item.step() + " (" + entry.name() + ")";
     if (entries.size() > 1) {
@@ -108,6 +110,22 @@ final class StepReader {
         value.entries("{NAME: EXPRESSION}").stream()
             .map(entry -> new Definition(entry.name(), entry.value().expression()))
             .toList());
+  }
+
+  private static Step byExample(Yaml value) {
+    return new DeriveByExample(
+        List.of(value.only("from", "as", "examples").get("from").texts()),
+        value.get("as").text(),
+        value.get("examples").list().stream()
+            .map(example -> example.list().stream().map(StepReader::asWritten).toList())
+            .toList());
+  }
+
+  /** In an example the spelling is the point, so {@code +44} and {@code .5} stay text. */
+  private static @Nullable Object asWritten(Yaml value) {
+    Object constant = value.constant();
+    boolean exact = constant instanceof Long || constant instanceof BigDecimal;
+    return exact && !Scalars.write(constant).equals(value.text()) ? value.text() : constant;
   }
 
   private static Each each(Yaml value) {

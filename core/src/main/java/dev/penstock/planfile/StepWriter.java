@@ -7,6 +7,7 @@ import dev.penstock.plan.Cast;
 import dev.penstock.plan.Deduplicate;
 import dev.penstock.plan.Definition;
 import dev.penstock.plan.Derive;
+import dev.penstock.plan.DeriveByExample;
 import dev.penstock.plan.DeriveEach;
 import dev.penstock.plan.Distinct;
 import dev.penstock.plan.Drop;
@@ -60,6 +61,11 @@ final class StepWriter {
     var fields = new Fields();
     if (step instanceof Limit limit) {
       return fields.expression("rows", limit.rows()).expression("offset", limit.offset());
+    } else if (step instanceof DeriveByExample derive) {
+      return fields
+          .put("from", derive.from())
+          .put("as", derive.as())
+          .put("examples", derive.examples());
     } else if (step instanceof Cast cast) {
       return fields
           .put("columns", Fields.each(cast.columns(), Type::toString))

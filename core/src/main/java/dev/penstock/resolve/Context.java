@@ -54,6 +54,10 @@ public final class Context {
     resolver.note(place + " " + does);
   }
 
+  void learned(Learned step) {
+    resolver.add(step);
+  }
+
   /** Returns sort keys over a relation's columns. */
   public List<OrderKey> sortKeys(List<String> keys, Relation relation) {
     return keys.stream().map(key -> semantics().sortKey(key, relation, relation.names())).toList();

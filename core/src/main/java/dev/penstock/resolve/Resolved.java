@@ -13,6 +13,7 @@ import java.util.Set;
  * @param checks what must hold of the data, in the order of the steps
  * @param notes what the steps have decided, for {@code explain}
  * @param caches the tables that are kept between runs, each after those that it reads
+ * @param learned what the {@code derive_by_example} steps have learned
  * @param steps every step that the result needs, each after those that it reads
  * @param parameters the names of the parameters that those steps use
  * @param semantics what expressions over the result would mean
@@ -21,6 +22,7 @@ public record Resolved(
     Relation result,
     List<Check> checks,
     List<String> notes,
+    List<Learned> learned,
     List<KeptCache> caches,
     List<Trace> steps,
     Set<String> parameters,

@@ -15,6 +15,7 @@ import dev.penstock.plan.Cast;
 import dev.penstock.plan.Combine;
 import dev.penstock.plan.Deduplicate;
 import dev.penstock.plan.Derive;
+import dev.penstock.plan.DeriveByExample;
 import dev.penstock.plan.DeriveEach;
 import dev.penstock.plan.Distinct;
 import dev.penstock.plan.Drop;
@@ -63,6 +64,7 @@ public final class Resolver {
   private final Set<Check> ofNamedFlows = new HashSet<>();
   private final List<KeptCache> caches = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
+  private final List<Learned> learned = new ArrayList<>();
   private final List<Resolved.Trace> traces = new ArrayList<>();
 
   private Resolver(Plan plan, Environment environment) {
@@ -101,6 +103,7 @@ public final class Resolver {
         result,
         List.copyOf(resolver.checks),
         List.copyOf(resolver.notes),
+        List.copyOf(resolver.learned),
         List.copyOf(resolver.caches),
         List.copyOf(resolver.traces),
         Set.copyOf(resolver.semantics.used()),
@@ -160,6 +163,8 @@ public final class Resolver {
       return ColumnSteps.derive(derive, input, context);
     } else if (step instanceof DeriveEach each) {
       return ColumnSteps.deriveEach(each, input, context);
+    } else if (step instanceof DeriveByExample derive) {
+      return ByExampleStep.apply(derive, input, context);
     } else if (step instanceof Cast cast) {
       return CastStep.apply(cast, input, context);
     } else if (step instanceof Filter filter) {
@@ -271,6 +276,10 @@ public final class Resolver {
 
   void note(String note) {
     notes.add(note);
+  }
+
+  void add(Learned step) {
+    learned.add(step);
   }
 
   void add(Check check) {

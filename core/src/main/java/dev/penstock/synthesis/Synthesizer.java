@@ -154,7 +154,7 @@ public final class Synthesizer {
         .toList();
   }
 
-  private void check(List<Example> examples) {
+  void check(List<Example> examples) {
     if (examples.size() > MOST_EXAMPLES || examples.stream().allMatch(e -> e.output() == null)) {
       throw new PlanException(
           "learning takes from 1 to " + MOST_EXAMPLES + " examples, not all of them giving null.");

@@ -151,7 +151,12 @@ final class RandomFlows {
       case 0 -> flow.select(name(), name());
       case 1 -> flow.drop(List.of(Selector.name(name()), Selector.match(expression())));
       case 2 -> flow.rename(name(), name());
-      case 3 -> flow.derive(name(), expression());
+      case 3 ->
+          random.nextBoolean()
+              ? flow.derive(name(), expression())
+              : flow.deriveByExample(
+                  name(),
+                  o -> o.from(name()).example(constant(), constant()).example(null, name()));
       case 4 -> flow.deriveEach(expression(), pick("$$", expression()), expression());
       case 5 -> flow.filter(expression());
       case 6 -> flow.assertThat(expression());
