@@ -27,7 +27,7 @@ final class NumberPieces {
   private static final List<BigDecimal> STEPS =
       Stream.of(
               "0.01 0.05 0.1 0.25 0.5 1 2 5 10 20 25 50 100 250 500 1000 5000 1e4 1e5 1e6"
-                  .split(" "))
+                  .split(" ", -1))
           .map(BigDecimal::new)
           .toList();
 
@@ -200,7 +200,7 @@ final class NumberPieces {
   }
 
   private void add(Scored number, Numeral target) {
-    add(target.write(number.term()), number.cost());
+    add(target.write(number.term()), number.cost() + (target.width() > 0 ? 1 : 0));
     int places = target.value().scale();
     if (places > 0) {
       add(target.writeShortest(number.term(), places), number.cost() + 0.3);

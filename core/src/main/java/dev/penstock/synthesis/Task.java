@@ -70,7 +70,8 @@ record Task(
         sum += 0.04;
       }
     }
-    return MISFIT * sum / Math.max(1, sample.size());
+    // One odd row among very few says little.
+    return MISFIT * sum / (sample.size() + 2);
   }
 
   /**

@@ -24,7 +24,7 @@ final class TimePieces {
   private record Field(
       String name, char unit, String needs, double cost, UnaryOperator<Term> writer) {
     boolean is(String names) {
-      return List.of(names.split(" ")).contains(name);
+      return List.of(names.split(" ", -1)).contains(name);
     }
   }
 
@@ -84,7 +84,7 @@ final class TimePieces {
   private static double oddity(Field before, Field field) {
     String units = "" + before.unit() + field.unit();
     boolean usual =
-        List.of("yM Md dM dy My dH yH Hm ms sS ma Ha sa Ed EM".split(" ")).contains(units);
+        List.of("yM Md dM dy My dH yH Hm ms sS ma Ha sa Ed EM".split(" ", -1)).contains(units);
     boolean mixedPadding =
         (before.is("M d") && field.is("MM dd")) || (before.is("MM dd") && field.is("M d"));
     boolean paddedByName =

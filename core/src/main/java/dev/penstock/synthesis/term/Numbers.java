@@ -106,7 +106,8 @@ public final class Numbers {
 
   /** Returns a number as text with so many places. */
   public static Term fixed(Term number, int places) {
-    return Texts.of(convert(number, decimal(places)), decimal(places));
+    Term source = number.is("try_cast(") ? number.arguments().get(0) : number;
+    return Texts.of(convert(source, decimal(places)), decimal(places));
   }
 
   /** Puts a mark between the thousands of a number that has at most three places. */

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 public final class Term {
   private static final Set<String> KEYWORDS =
       Set.of(
-          "both case distinct false from interval leading not null trailing true when".split(" "));
+          "both case distinct false from interval leading not null trailing true when"
+              .split(" ", -1));
 
   private final String form;
   private final Binding binding;
