@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Lesson {
   private static final int MOST_LEFT_OUT = 6;
+  private static final double FAR = 2;
 
   private final List<Column> from;
   private final List<Candidate> rivals;
@@ -154,18 +156,21 @@ public final class Lesson {
 
   private static PlanException nothingFits(
       Synthesizer synthesizer, List<Example> examples, List<Example> written) {
-    var odd = new ArrayList<Integer>();
-    for (int i = 0;
-        examples.size() > 2 && examples.size() <= MOST_LEFT_OUT && i < examples.size();
-        i++) {
+    // A slip is likely in an example if the others fit far better without it than without any
+    // other.
+    var costs = new ArrayList<Double>();
+    for (int i = 0; examples.size() > 2 && i < Math.min(MOST_LEFT_OUT, examples.size()); i++) {
       var others = new ArrayList<>(examples);
       others.remove(i);
-      if (others.stream().anyMatch(example -> example.output() != null)
-          && !synthesizer.effort(Synthesizer.Effort.QUICK).learn(others).stream()
-              .allMatch(Candidate::isConstant)) {
-        odd.add(i);
-      }
+      List<Candidate> fits =
+          others.stream().allMatch(example -> example.output() == null)
+              ? List.of()
+              : synthesizer.effort(Synthesizer.Effort.QUICK).learn(others);
+      costs.add(fits.isEmpty() ? Double.POSITIVE_INFINITY : fits.get(0).cost());
     }
+    double least = costs.stream().min(Double::compare).orElse(0.0);
+    List<Integer> odd =
+        IntStream.range(0, costs.size()).filter(i -> costs.get(i) < least + FAR).boxed().toList();
     String advice =
         odd.size() == 1
             ? "One does fit without example " + (odd.get(0) + 1) + ", so check that for a slip."

@@ -135,7 +135,7 @@ final class NumberPieces {
     if (gap.compareTo(target.unit()) < 0) {
       add(number.plus(0.5), target);
     }
-    if (gap.signum() == 0 && target.thousands().isEmpty()) {
+    if (gap.signum() == 0 && target.thousands().isEmpty() && target.width() == 0) {
       add(target.writeShortest(number.term(), Numeral.MOST_PLACES), number.cost() + 0.7);
     }
     for (BigDecimal step : STEPS) {

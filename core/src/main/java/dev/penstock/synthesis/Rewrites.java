@@ -179,7 +179,7 @@ final class Rewrites {
       edits.add(new Edit(text -> Texts.from(text, Numbers.plus(value, constant(1))), 1.3));
       edits.add(new Edit(text -> Texts.left(text, Numbers.minus(Texts.length(text), value)), 1.4));
       for (String separator : List.of(" ", ",", "-", "/", ";", "|")) {
-        edits.add(new Edit(text -> nthPiece(text, separator, value), 1.45));
+        edits.add(new Edit(text -> nthPiece(text, separator, value), 1.7));
       }
     }
     return edits;

@@ -34,14 +34,17 @@ final class TimePieces {
     public double after(List<Piece.Role> earlier) {
       double cost = 0;
       Written previous = null;
+      boolean afterClock = false;
       for (Piece.Role role : earlier) {
         if (role instanceof Written other) {
           previous = previous == null ? other : previous;
           cost += other.side == side && other.field.unit == field.unit ? 3 : 0;
+          afterClock |= other.side == side && other.field.is("h hh");
         }
       }
+      cost += field.unit == 'a' && !afterClock ? 2 : 0;
       if (previous == null) {
-        return entry + (side == Side.END ? 0.7 : 0);
+        return cost + entry + (side == Side.END ? 0.7 : 0);
       }
       return cost + (previous.side == side ? oddity(previous.field, field) : 0.6);
     }
@@ -90,12 +93,11 @@ final class TimePieces {
     boolean paddedByName =
         (before.name().startsWith("MMM") && field.is("dd"))
             || (before.is("dd") && field.name().startsWith("MMM"));
-    boolean halfOfDay = field.unit() == 'a' && before.is("H HH");
+
     return (usual ? 0 : 0.3)
         + (units.equals("dM") ? 0.02 : 0)
         + (mixedPadding ? 0.3 : 0)
-        + (paddedByName ? 0.15 : 0)
-        + (halfOfDay ? 1 : 0);
+        + (paddedByName ? 0.15 : 0);
   }
 
   private static List<Field> fields() {
