@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Concatenation {
   private static final int BEAM = 5;
   private static final int MOST_ROUNDS = 40;
+  private static final int LONGEST_CONSTANT = 200;
 
   /** An expression that ignores its row is the last resort. */
   private static final double ALL_CONSTANT = 20;
@@ -27,6 +29,7 @@ final class Concatenation {
   private final List<String> outputs;
   private final List<String> foldedInputs;
   private final Map<String, Double> constantCosts = new HashMap<>();
+  private final Map<String, Double> wordCosts = new HashMap<>();
 
   /** A path, from its end: a piece, or else a constant. */
   private record Path(
@@ -60,7 +63,7 @@ final class Concatenation {
     if (String.join("", outputs).isEmpty()) {
       return List.of(new Scored(Term.constant(""), ALL_CONSTANT));
     }
-    var starting = new TreeMap<Integer, List<Piece>>();
+    var starting = new HashMap<Integer, List<Piece>>();
     String first = outputs.get(0);
     for (Piece piece : pieces) {
       for (int at = 0; at <= first.length(); at++) {
@@ -71,7 +74,9 @@ final class Concatenation {
     }
     // Pieces meet the sample only once a best path uses them; then the paths are sought again.
     List<Path> paths = paths(starting, bound);
-    for (int round = 0; round < MOST_ROUNDS && anyProvesDearer(paths); round++) {
+    for (int round = 0;
+        round < MOST_ROUNDS && anyProvesDearer(paths) && !task.budget().isSpent();
+        round++) {
       paths = paths(starting, bound);
     }
     return paths.stream().flatMap(path -> expressions(path).stream()).toList();
@@ -87,11 +92,12 @@ final class Concatenation {
     return dearer;
   }
 
-  private List<Path> paths(TreeMap<Integer, List<Piece>> starting, double bound) {
+  private List<Path> paths(Map<Integer, List<Piece>> starting, double bound) {
     int[] end = outputs.stream().mapToInt(String::length).toArray();
     var open = new TreeMap<int[], List<Path>>(Arrays::compare);
     open.put(new int[end.length], List.of(new Path(null, null, "", List.of(), 0)));
-    while (!open.isEmpty()) {
+    BooleanSupplier allowed = task.budget().share(1);
+    while (!open.isEmpty() && allowed.getAsBoolean()) {
       Map.Entry<int[], List<Path>> node = open.pollFirstEntry();
       int[] at = node.getKey();
       if (Arrays.equals(at, end)) {
@@ -99,7 +105,7 @@ final class Concatenation {
       }
       for (Piece piece : starting.getOrDefault(at[0], List.of())) {
         int[] next = after(at, piece.values());
-        task.budget().spend(1);
+        task.budget().spend(next.length == 0 ? 1 : 1 + node.getValue().get(0).roles().size());
         for (Path path : next.length == 0 ? List.<Path>of() : node.getValue()) {
           var roles = new ArrayList<>(List.of(piece.role()));
           roles.addAll(path.roles());
@@ -108,7 +114,7 @@ final class Concatenation {
         }
       }
       for (int stop = at[0] + 1; stop <= end[0]; stop++) {
-        if (stop < end[0] && !starting.containsKey(stop)) {
+        if (stop < end[0] && (stop - at[0] > LONGEST_CONSTANT || !starting.containsKey(stop))) {
           continue;
         }
         String constant = outputs.get(0).substring(at[0], stop);
@@ -166,24 +172,28 @@ final class Concatenation {
 
   /** Marks are cheap. Words and numbers are dear, the more so if the inputs hold them. */
   private double costOf(String constant) {
+    task.budget().spend(constant.length() / 8);
     double cost = 0;
     for (String token : Tokens.of(Tokens.folded(constant))) {
-      if (Tokens.isSeparator(token)) {
-        cost += 0.25 * token.length();
-        continue;
-      }
-      cost += (Tokens.isNumber(token) ? 4.5 : 3.5) + 0.6 * token.length();
-      for (int i = 0; i + 3 <= token.length(); i++) {
-        String three = token.substring(i, i + 3);
-        cost += foldedInputs.stream().anyMatch(input -> input.contains(three)) ? 0.8 : 0;
-      }
-      boolean startsWord =
-          foldedInputs.stream()
-              .flatMap(input -> Tokens.of(input).stream())
-              .anyMatch(word -> word.startsWith(token));
-      cost += startsWord ? 3 : 0;
+      cost +=
+          Tokens.isSeparator(token)
+              ? 0.25 * token.length()
+              : wordCosts.computeIfAbsent(token, this::costOfWord);
     }
     return cost;
+  }
+
+  private double costOfWord(String word) {
+    double cost = (Tokens.isNumber(word) ? 4.5 : 3.5) + 0.6 * word.length();
+    for (int i = 0; i + 3 <= word.length(); i++) {
+      String three = word.substring(i, i + 3);
+      cost += foldedInputs.stream().anyMatch(input -> input.contains(three)) ? 0.8 : 0;
+    }
+    boolean startsWord =
+        foldedInputs.stream()
+            .flatMap(input -> Tokens.of(input).stream())
+            .anyMatch(other -> other.startsWith(word));
+    return cost + (startsWord ? 3 : 0);
   }
 
   /** Returns the path's best expression, and those that differ from it in one piece's term. */

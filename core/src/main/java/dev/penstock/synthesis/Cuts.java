@@ -7,6 +7,7 @@ import dev.penstock.synthesis.term.Numbers;
 import dev.penstock.synthesis.term.Term;
 import dev.penstock.synthesis.term.Texts;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -15,6 +16,7 @@ import java.util.stream.Collectors;
 /** The edits that take a piece of a text. Each gives NULL where the piece is not there. */
 final class Cuts {
   private static final int FURTHEST = 12;
+  private static final int MOST_SPANS = 100;
 
   /** What each further piece or token costs: people count from the nearer end. */
   private static final double STEP = 0.25;
@@ -84,7 +86,11 @@ final class Cuts {
     List.copyOf(spans)
         .forEach(span -> spans.add(List.of(span.get(0), Math.max(1, span.get(1) - 1))));
     var edits = new ArrayList<Edit>();
-    for (List<Integer> span : spans) {
+    Comparator<List<Integer>> longest = Comparator.comparing(span -> -span.get(1));
+    for (List<Integer> span :
+        spans.size() <= MOST_SPANS
+            ? spans
+            : spans.stream().sorted(longest).limit(MOST_SPANS).toList()) {
       int start = span.get(0);
       int length = span.get(1);
       if (start == 0 && length < from.length) {

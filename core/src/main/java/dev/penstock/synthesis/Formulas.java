@@ -11,12 +11,11 @@ final class Formulas {
   /** No expression with three edits in a row costs less than about this. */
   private static final double DEEP = 9;
 
-  private final Task task;
   private final Concatenation concatenation;
   private final List<Scored> found = new ArrayList<>();
 
   private Formulas(Task task) {
-    this.task = task;
+
     var vocabulary = new Vocabulary(task);
     concatenation = new Concatenation(task, vocabulary);
     var space = new VersionSpace(task, vocabulary);

@@ -87,7 +87,7 @@ final class Rewrites {
   static List<Edit> paddings(String value, String output) {
     var edits = new ArrayList<Edit>();
     for (int at = value.isEmpty() ? -1 : output.indexOf(value);
-        at >= 0;
+        at >= 0 && edits.size() < MOST_MARKS;
         at = output.indexOf(value, at + 1)) {
       for (boolean onLeft : new boolean[] {true, false}) {
         int step = onLeft ? -1 : 1;

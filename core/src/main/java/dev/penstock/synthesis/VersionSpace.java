@@ -130,6 +130,7 @@ final class VersionSpace {
       if (worthIt && expanded.add(node.values)) {
         apply(edits, node, level);
         for (int i = 0; i < Math.min(2, outputs.size()); i++) {
+          task.budget().spend((long) node.values.get(i).length() * outputs.get(i).length() / 256);
           apply(Cuts.byPosition(node.values.get(i), outputs.get(i)), node, level);
         }
       }
