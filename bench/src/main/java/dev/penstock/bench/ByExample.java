@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * {"name": "group/name", "Examples": [{"Input": [...], "Output": ...}]}}. Naming a half runs that
  * half alone and lists its tasks.
  */
-public final class ByExampleBench {
+public final class ByExample {
   private static final int MOST_EXAMPLES = 3;
   private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -54,13 +54,15 @@ public final class ByExampleBench {
 
   private record Result(Task task, boolean right, int examples, String expression) {}
 
-  private ByExampleBench() {}
+  private ByExample() {}
 
   /** Prints the figures. */
   public static void main(String[] arguments) throws IOException {
-    Path file = Path.of(arguments.length > 0 ? arguments[0] : "test-data/by-example/tasks.jsonl");
+    Path own =
+        Path.of(System.getProperty("penstock.root", "."), "test-data/by-example/tasks.jsonl");
+    Path file = arguments.length > 0 ? Path.of(arguments[0]) : own;
     boolean oneHalf = arguments.length > 1;
-    var bench = new ByExampleBench();
+    var bench = new ByExample();
     var groups = new TreeMap<String, List<Result>>();
     for (String line : Files.readAllLines(file)) {
       Task task = read(JSON.readTree(line));
@@ -86,7 +88,7 @@ public final class ByExampleBench {
                   .computeIfAbsent(task.half() + ", " + name, k -> new ArrayList<>())
                   .add(result));
     }
-    groups.forEach(ByExampleBench::print);
+    groups.forEach(ByExample::print);
     List<Long> sorted = bench.nanos.stream().sorted().map(time -> time / 1_000_000).toList();
     System.out.printf(
         "%d calls: median %d ms, 95th percentile %d ms, longest %d ms%n",
