@@ -36,7 +36,7 @@ public final class Generator {
       "derive derive derive derive derive filter filter filter filter join join join join join"
           + " aggregate aggregate aggregate window window window sort sort sort limit limit select"
           + " drop rename derive_each cast cast marks assert deduplicate cache distinct join_back"
-          + " pivot unpivot union intersect except asof_join name";
+          + " pivot unpivot union intersect except asof_join guarded_cast name";
   private static final List<String> ODD_NAMES =
       List.of(
           "Größe %d",
@@ -123,12 +123,14 @@ public final class Generator {
   private Relation extend(List<Step> steps, Relation input, String kind, int depth) {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       try {
-        Step step = propose(kind, input, depth);
+        List<Step> proposed = kind.equals("guarded_cast") ? new Steps(dice, expressions, this::name, run.scope(input)).guardedCast() : List.of(propose(kind, input, depth));
         int failed = run.failedChecks();
-        Relation output = run.apply(step, input);
+        Relation output = input;
+        for (Step step : proposed) {
+          output = run.apply(step, output);
+        }
         if ((run.failedChecks() == failed && !isDull(input, output)) || dice.percent(6)) {
-          steps.add(step);
-          return output;
+          steps.addAll(proposed); return output;
         }
       } catch (Rejected undetermined) {
         // The dice have moved on, so the next attempt differs.

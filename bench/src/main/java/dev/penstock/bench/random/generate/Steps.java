@@ -57,7 +57,7 @@ final class Steps {
       case "cast" -> cast();
       case "filter" -> new RowSteps.Filter(condition());
       case "assert" -> new RowSteps.Assert(condition());
-      case "sort" -> new RowSteps.Sort(expressions.order(columns));
+      case "sort" -> new RowSteps.Sort(expressions.order(dice.percent(8) ? new Expressions.Terms(List.of(expressions.window(columns)), scope) : columns));
       case "limit" -> new RowSteps.Limit(count(), dice.maybe(30, this::count));
       case "deduplicate" ->
           new RowSteps.Deduplicate(
@@ -72,6 +72,20 @@ final class Steps {
       case "unpivot" -> unpivot();
       default -> throw new IllegalArgumentException(kind);
     };
+  }
+
+  /** Returns a filter, and a cast that would fail on the rows that the filter removes. */
+  List<Step> guardedCast() {
+    Kind to = dice.pick(List.of(Kind.values()));
+    Expr column = dice.pick(columns.of(List.of(Kind.TEXT)));
+    Expr lenient = Expressions.call(to, "try_cast", scope, column);
+    Expr strict = Expressions.call(to, "cast", scope, column);
+    Expr guard = Expressions.call(Kind.BOOLEAN, "is", scope, lenient);
+    return List.of(
+        new RowSteps.Filter(Expressions.call(Kind.BOOLEAN, "not", scope, guard)),
+        dice.percent(60)
+            ? derive(() -> around(strict, scope, 30))
+            : new RowSteps.Filter(Expressions.call(Kind.BOOLEAN, dice.word("<> >="), scope, strict, expressions.constant(to))));
   }
 
   private Expr count() {
