@@ -17,6 +17,8 @@ public enum Feature {
   BOUND_ROWS,
   /** Computes a subquery's column once however often it is used, with no fence to make it. */
   COMPUTES_ONCE,
+  /** Loses the type of a NULL that it computes while it plans. With it, such numbers are cast. */
+  UNTYPED_FOLDING,
   /** CREATE TABLE belongs to the transaction, and does not commit it. */
   TRANSACTIONAL_DDL,
   /** Temporary tables go by themselves when the transaction ends. */

@@ -48,13 +48,16 @@ public final class Coercions {
   /** Returns a value with exactly this type, which must hold it, as each side of a union needs. */
   public RexNode exactly(RexNode value, Type type) {
     RexNode converted = convert(value, type);
-    if (Rex.type(converted).equals(type)) {
+    if (Rex.type(value).equals(type) || !type.is(Type.Kind.DECIMAL)) {
       return converted;
     }
+    // Without a real cast, the engine would go on computing in an integer column's own few bits.
+    boolean whole = Rex.type(value).is(Type.Kind.INTEGER);
+    String widening = whole ? "to_decimal(integer)" : "as_decimal(any)";
+    RexNode original = whole ? value : converted;
     return Rex.asConstant(converted)
         .map(constant -> Rex.constant(constant.value(), type))
-        .orElseGet(
-            () -> Rex.call(Functions.STANDARD.get("as_decimal(any)"), type, List.of(converted)));
+        .orElseGet(() -> Rex.call(Functions.STANDARD.get(widening), type, List.of(original)));
   }
 
   /** Returns values brought to one kind, as for a comparison. */

@@ -5,6 +5,7 @@ import dev.penstock.tree.Folding;
 import dev.penstock.tree.OrderKey;
 import dev.penstock.tree.Rex;
 import dev.penstock.tree.WindowSpec;
+import dev.penstock.type.Type;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -47,7 +48,7 @@ final class Frames {
     if (!valueRange || Rex.type(order.get(0).value()).isNumber()) {
       return new WindowSpec(partition, order, node.isRows(), from, to);
     }
-    // Engines differ on intervals in frames, so times are ordered as seconds.
+    // Engines differ on intervals in frames, so dates are ordered as seconds, times as millionths.
     OrderKey key = order.get(0);
     if (Stream.of(lower, upper)
         .anyMatch(
@@ -57,12 +58,26 @@ final class Frames {
       throw new PlanException(
           "a range over dates takes an interval, as in range interval '7' day preceding.");
     }
+    boolean date = Rex.type(key.value()).is(Type.Kind.DATE);
+    RexNode number =
+        typer
+            .semantics()
+            .formula(
+                date ? "epoch(t)" : "epoch(t) * 1000000 + microsecond(t)",
+                Map.of("t", key.value()));
+    long perSecond = date ? 1 : 1_000_000;
     return new WindowSpec(
-        partition,
-        List.of(key.on(typer.semantics().formula("epoch(t)", Map.of("t", key.value())))),
-        false,
-        from,
-        to);
+        partition, List.of(key.on(number)), false, scaled(from, perSecond), scaled(to, perSecond));
+  }
+
+  private static RexWindowBound scaled(RexWindowBound bound, long factor) {
+    if (bound.getOffset() == null) {
+      return bound;
+    }
+    RexNode distance = Rex.constant(Math.abs(position(bound)) * factor);
+    return bound.isPreceding()
+        ? RexWindowBounds.preceding(distance)
+        : RexWindowBounds.following(distance);
   }
 
   private static long position(RexWindowBound bound) {

@@ -45,8 +45,11 @@ public final class Conversions {
                   call.literal("> to " + call.type()));
           Sql guarded =
               message.holds(Sql.Content.COLUMN) ? message : only(message, call.fill("{0} is null"));
-          return call.fill(
-              "coalesce({0}, {2})", call.cast(call.call("failure(text)", guarded), call.type()));
+          Sql failure = call.call("failure(text)", guarded);
+          // Not every engine shows the text that it could not read as a boolean.
+          return call.type().is(Type.Kind.BOOLEAN)
+              ? call.fill("coalesce({0}, {2} = 0)", call.cast(failure, Type.INTEGER))
+              : call.fill("coalesce({0}, {2})", call.cast(failure, call.type()));
         });
   }
 

@@ -59,8 +59,18 @@ final class NumberFunctions {
     List<Sql> operands =
         type.is(Type.Kind.INTEGER)
             ? List.of(left, right)
-            : List.of(left.beside(right), right.beside(left));
+            : List.of(beside(left, right), beside(right, left));
     return Sql.infix(type, symbol, precedence, operands);
+  }
+
+  /** A bare parameter would take the other's places, and bare digits an integer column's bits. */
+  private static Sql beside(Sql operand, Sql other) {
+    boolean needsType =
+        operand.type().is(Type.Kind.DECIMAL)
+            && (operand.holds(Sql.Content.PARAMETER)
+                || other.is(Trait.NARROW)
+                || other.is(Trait.WIDE));
+    return needsType ? operand : operand.beside(other);
   }
 
   private static void division(Declarations table) {

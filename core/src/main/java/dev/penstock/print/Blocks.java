@@ -100,7 +100,9 @@ final class Blocks {
     boolean afterRowsAreChosen = windows || values.stream().anyMatch(Rex::isFallible);
     boolean nested = windows && (input.groupBy != null || reads(values, input, Sql.Content.WINDOW));
     Block block =
-        (input.isCompound() && !same) || (afterRowsAreChosen && input.isLimited()) || nested
+        (input.isCompound() && !same)
+                || (afterRowsAreChosen && (input.isLimited() || !input.having.isEmpty()))
+                || nested
             ? subqueries.wrap(input)
             : input;
     Printed printed = print(block, values);

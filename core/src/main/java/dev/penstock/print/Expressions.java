@@ -1,6 +1,7 @@
 package dev.penstock.print;
 
 import dev.penstock.dialect.Dialect;
+import dev.penstock.dialect.Feature;
 import dev.penstock.error.PlanException;
 import dev.penstock.function.Call;
 import dev.penstock.function.Functions;
@@ -72,7 +73,11 @@ final class Expressions {
     Type type = Rex.type(node);
     return computed(
         Rex.asConstant(node)
-            .map(constant -> dialect.literal(constant.value(), type))
+            .map(
+                constant ->
+                    constant.value() == null
+                        ? dialect.literal(null, type).holding(Sql.Content.FOLDABLE)
+                        : dialect.literal(constant.value(), type))
             .or(
                 () ->
                     Rex.asParameter(node)
@@ -80,6 +85,23 @@ final class Expressions {
                             parameter ->
                                 dialect.syntax().placeholder(Parts.parameter(parameter), type)))
             .orElseGet(() -> call((RexCall) node)));
+  }
+
+  /** Casts a result that the engine may compute ahead, and turn into a NULL of no type. */
+  private Sql keepingType(Sql sql, List<Sql> arguments) {
+    boolean foldable =
+        sql.holds(Sql.Content.FOLDABLE)
+            || (!arguments.isEmpty()
+                && arguments.stream().allMatch(argument -> argument.constant().isPresent()));
+    if (!foldable || sql.constant().isPresent() || !dialect.has(Feature.UNTYPED_FOLDING)) {
+      return sql;
+    }
+    Type type = sql.type();
+    boolean typedByColumn = sql.holds(Sql.Content.COLUMN) && sql.precedence() != Precedence.ATOM;
+    if (typedByColumn || (!type.isNumber() && !type.isDated())) {
+      return sql.holding(Sql.Content.FOLDABLE);
+    }
+    return dialect.syntax().cast(sql, type).withTraits(sql.traits()).holding(Sql.Content.FOLDABLE);
   }
 
   /** Returns a limit or an offset, which needs no cast. */
@@ -109,6 +131,7 @@ final class Expressions {
     List<Block.Ordering> order = orderings(call.getCollation().getFieldCollations());
     Overload function = Rex.overload(call.getAggregation());
     var arguments = new ArrayList<>(Nodes.arguments(call).stream().map(fields::get).toList());
+    call.rexList.forEach(constant -> arguments.add(print(constant)));
     Optional<Sql> condition = Nodes.filter(call).map(fields::get);
     if (condition.isPresent() && !dialect.syntax().filtersAggregates()) {
       // Every aggregate skips NULLs.
@@ -117,7 +140,8 @@ final class Expressions {
         arguments.add(dialect.literal(1L, Type.INTEGER));
       }
       Sql value = arguments.get(0);
-      arguments.set(0, Sql.of(value.type(), "case when {0} then {1} end", condition.get(), value));
+      Sql masked = Sql.of(value.type(), "case when {0} then {1} end", condition.get(), value);
+      arguments.set(0, keepingType(masked, List.of(condition.get())));
     }
     Sql filter =
         condition
@@ -147,7 +171,8 @@ final class Expressions {
             ? Rex.asParameter(operands.get(1)).filter(use -> use.use() == Parameter.Use.LIST)
             : Optional.empty();
     if (list.isPresent()) {
-      return comparisons.inList(print(operands.get(0)), list.get());
+      // An empty list prints as false.
+      return comparisons.inList(print(operands.get(0)), list.get()).holding(Sql.Content.FOLDABLE);
     }
     int repeatsBefore = repeats;
     List<Sql> arguments = operands.stream().map(this::print).toList();
@@ -176,7 +201,7 @@ final class Expressions {
         }
       }
     }
-    return sql;
+    return keepingType(sql, arguments);
   }
 
   /** A cast that can fail must stay inside any CASE that guards it. */
@@ -223,6 +248,9 @@ final class Expressions {
             IntStream.range(0, last / 2)
                 .mapToObj(i -> Sql.list(" then ", operands.subList(2 * i, 2 * i + 2)))
                 .toList());
+    if (operands.get(0).constant().isPresent()) {
+      branches = branches.holding(Sql.Content.FOLDABLE);
+    }
     boolean otherwiseNull =
         Rex.asConstant(call.getOperands().get(last))
             .filter(constant -> constant.value() == null)
@@ -243,6 +271,14 @@ final class Expressions {
               Sql.list(
                   ", ",
                   comparisons.groupKeys(window.partitionKeys.stream().map(this::print).toList()))));
+    }
+    if (hasDistance(window)) {
+      // An engine drops a constant key, and then misses it. As a subquery's column it stays.
+      RexNode key = window.orderKeys.get(0).getKey();
+      Sql printed = print(key);
+      if (!printed.holds(Sql.Content.COLUMN) || printed.holds(Sql.Content.FOLDABLE)) {
+        repeated.add(key);
+      }
     }
     boolean ordered = !window.orderKeys.isEmpty();
     if (ordered) {
@@ -274,19 +310,18 @@ final class Expressions {
     return Sql.of(Type.BOOLEAN, " over ({0})", Sql.list(" ", clauses)).ranked(Precedence.ATOM);
   }
 
-  /**
-   * A range with a distance takes one key. Negated and reversed, it has its NULLs at the other end.
-   */
-  private Block.Ordering alone(Block.Ordering key, RexWindow window) {
-    boolean distance =
-        !window.isRows()
-            && (window.getLowerBound().getOffset() != null
-                || window.getUpperBound().getOffset() != null);
-    if (!distance || key.nullsFirst() == null || dialect.syntax().spellsNullOrder()) {
+  private Block.Ordering measured(Block.Ordering key, RexWindow window) {
+    if (!hasDistance(window)) {
       return key;
     }
     Sql negated = Sql.of(key.key().type(), "0.0 - {0}", key.key());
     return new Block.Ordering(key.value(), negated, !key.descending(), null);
+  }
+
+  private static boolean hasDistance(RexWindow window) {
+    return !window.isRows()
+        && (window.getLowerBound().getOffset() != null
+            || window.getUpperBound().getOffset() != null);
   }
 
   private static String bound(RexWindowBound bound) {

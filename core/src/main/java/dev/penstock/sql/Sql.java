@@ -22,6 +22,8 @@ public final class Sql {
     PARAMETER,
     WINDOW,
     AGGREGATE,
+    /** A NULL, or a call on constants alone, which the engine may compute while it plans. */
+    FOLDABLE,
     /** A subquery of a function, in which a window or an aggregate would see other rows. */
     SUBQUERY,
     /** A conversion that fails on bad data, and so must not see rows that were removed. */

@@ -203,8 +203,11 @@ public final class Nodes {
         };
     var calls = new ArrayList<AggregateCall>();
     for (Aggregation call : aggregations) {
+      // An engine wants a separator as a literal, which a field of a subquery is not.
+      int varying =
+          (int) call.overload().parameters().stream().filter(wanted -> !wanted.constant()).count();
       List<Integer> arguments =
-          Stream.concat(call.arguments().stream(), Stream.ofNullable(call.filter()))
+          Stream.concat(call.arguments().stream().limit(varying), Stream.ofNullable(call.filter()))
               .map(position::applyAsInt)
               .toList();
       RelCollation order =
@@ -216,7 +219,7 @@ public final class Nodes {
               call.distinct(),
               false,
               false,
-              List.of(),
+              call.arguments().subList(varying, call.arguments().size()),
               arguments,
               -1,
               null,

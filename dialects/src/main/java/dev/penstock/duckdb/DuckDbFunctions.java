@@ -43,14 +43,6 @@ final class DuckDbFunctions extends SharedFunctions {
     add(
         "add_seconds",
         call -> call.fill("{0} + to_microseconds({2} * 1000000)", call.wide(call.argument(1))));
-    // The separator must be a literal where it stands, and may have become a subquery's column.
-    add(
-        "string_agg",
-        call ->
-            call.argument(1).constant().isPresent()
-                ? call.standard()
-                : call.fill(
-                    "substr(string_agg({1} || {0}, '' {order}){over}, length(max({1})) + 1)"));
     add("epoch", call -> call.wide(call.fill("epoch(date_trunc('second', {0}))")));
   }
 

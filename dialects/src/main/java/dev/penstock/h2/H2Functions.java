@@ -4,9 +4,11 @@ import dev.penstock.function.Call;
 import dev.penstock.function.Regex;
 import dev.penstock.function.TimePattern;
 import dev.penstock.function.Translation;
+import dev.penstock.schema.Trait;
 import dev.penstock.sql.Precedence;
 import dev.penstock.sql.Sql;
 import dev.penstock.type.Type;
+import dev.penstock.type.Types;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -90,7 +92,13 @@ final class H2Functions {
       sql.put(name + "(text, const text)", call -> trim(call, name));
     }
     sql.put("split_part", H2Functions::splitPart);
-    sql.put("string_agg", Translation.of("listagg({0}, {1}) within group ({order}){over}"));
+    sql.put(
+        "string_agg",
+        call ->
+            call.fill(
+                call.clauses().order() == null
+                    ? "listagg({0}, {1}){over}"
+                    : "listagg({0}, {1}) within group ({order}){over}"));
   }
 
   private void searches() {
@@ -130,6 +138,19 @@ final class H2Functions {
             call.fill(
                 "cast(sum({distinct}{0}){over} as double precision) /"
                     + " nullif(count({distinct}{0}){over}, 0)"));
+    // A remainder has the type of its divisor, which may lack the dividend's places.
+    sql.put(
+        "mod(decimal, decimal)",
+        call -> call.fill("mod({0}, nullif({2}, 0))", call.cast(call.argument(1), call.type())));
+    sql.put(
+        "div(decimal, decimal)",
+        call -> {
+          Type both = Types.sum(call.argument(0).type(), call.argument(1).type());
+          return call.wide(
+              call.fill(
+                  "({0} - mod({0}, nullif({2}, 0))) / nullif({1}, 0)",
+                  call.cast(call.argument(1), both)));
+        });
     sql.put("mod(double, double)", Translation.of("mod({0}, nullif({1}, 0))"));
   }
 
@@ -144,7 +165,14 @@ final class H2Functions {
     sql.put("-(date, integer)", Translation.of("dateadd(day, -{1}, {0})"));
     sql.put("-(date, date)", Translation.of("datediff(day, {1}, {0})"));
     sql.put("add_months", Translation.of("dateadd(month, {1}, {0})"));
-    sql.put("add_seconds", Translation.of("dateadd(second, {1}, {0})"));
+    // DATEADD counts in 32 bits, which as seconds are 68 years.
+    sql.put(
+        "add_seconds",
+        call ->
+            call.argument(1).is(Trait.NARROW)
+                ? call.fill("dateadd(second, {1}, {0})")
+                : call.fill(
+                    "{0} + {2} * interval '1' second", call.cast(call.argument(1), Type.INTEGER)));
     sql.put(
         "truncate_time",
         call ->

@@ -132,6 +132,12 @@ final class H2Syntax extends Syntax {
             .get(settings.nullOrder()));
   }
 
+  /** H2 fails when a filter removes all of an early group, and counts every row for a false one. */
+  @Override
+  public boolean filtersAggregates() {
+    return false;
+  }
+
   @Override
   public Sql rowNumber() {
     return Sql.of(Type.INTEGER, "rownum()");

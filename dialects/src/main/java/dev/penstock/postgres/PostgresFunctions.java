@@ -49,6 +49,8 @@ final class PostgresFunctions {
     sql.put("upper", call -> cased(call, "upper", text));
     sql.put("lower", call -> cased(call, "lower", text));
     sql.put("trim(text, const text)", Translation.of("btrim({0}, {1})"));
+    // The planner would fail on a constant that no row reaches, but it never computes concat.
+    sql.put("failure", Translation.of("{0} || concat('')"));
     sql.put("starts_with", Translation.of("starts_with({0}, {1})"));
 
     // Arrays call NULLs equal and can be hashed; IS NOT DISTINCT FROM forces a nested loop.

@@ -25,7 +25,7 @@ final class LogicScalars {
     table.add("{boolean} and {boolean}", Kind.BOOLEAN, a -> Values.logic(a.all(), false)).raw();
     table.add("{boolean} or {boolean}", Kind.BOOLEAN, a -> Values.logic(a.all(), true)).raw();
     table.add("not {boolean}", Kind.BOOLEAN, a -> a.get(0).equals(false));
-    
+
     for (Kind kind : Kind.values()) {
       String exact = "{" + kind + "}";
       String narrower = "{~" + kind + "}";
@@ -51,7 +51,10 @@ final class LogicScalars {
               a -> Values.isTrue(a.get(0)) ? a.get(1) : NULL)
           .raw();
     }
-    for (boolean truth : List.of(true, false)) { table.add("{boolean} is " + truth, Kind.BOOLEAN, a -> a.get(0).equals(truth)).raw(); table.add("{boolean} is not " + truth, Kind.BOOLEAN, a -> !a.get(0).equals(truth)).raw(); }
+    for (boolean truth : List.of(true, false)) {
+      table.add("{boolean} is " + truth, Kind.BOOLEAN, a -> a.get(0).equals(truth)).raw();
+      table.add("{boolean} is not " + truth, Kind.BOOLEAN, a -> !a.get(0).equals(truth)).raw();
+    }
   }
 
   private static void ofPairs(Scalar.Table table, Kind kind, String x, String y) {

@@ -45,11 +45,11 @@ final class TextScalars {
                 ? NULL
                 : slice(a.text(0), a.integer(1) - 1, a.integer(1) - 1 + a.integer(2)));
     table.add(
-        "left({text}, {integer})",
+        "left({text}, {small})",
         Kind.TEXT,
         a -> a.integer(1) < 0 ? NULL : slice(a.text(0), 0, a.integer(1)));
     table.add(
-        "right({text}, {integer})",
+        "right({text}, {small})",
         Kind.TEXT,
         a ->
             a.integer(1) < 0

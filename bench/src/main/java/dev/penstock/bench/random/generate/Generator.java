@@ -123,14 +123,18 @@ public final class Generator {
   private Relation extend(List<Step> steps, Relation input, String kind, int depth) {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       try {
-        List<Step> proposed = kind.equals("guarded_cast") ? new Steps(dice, expressions, this::name, run.scope(input)).guardedCast() : List.of(propose(kind, input, depth));
+        List<Step> proposed =
+            kind.equals("guarded_cast")
+                ? new Steps(dice, expressions, this::name, run.scope(input)).guardedCast()
+                : List.of(propose(kind, input, depth));
         int failed = run.failedChecks();
         Relation output = input;
         for (Step step : proposed) {
           output = run.apply(step, output);
         }
         if ((run.failedChecks() == failed && !isDull(input, output)) || dice.percent(6)) {
-          steps.addAll(proposed); return output;
+          steps.addAll(proposed);
+          return output;
         }
       } catch (Rejected undetermined) {
         // The dice have moved on, so the next attempt differs.

@@ -57,7 +57,12 @@ final class Steps {
       case "cast" -> cast();
       case "filter" -> new RowSteps.Filter(condition());
       case "assert" -> new RowSteps.Assert(condition());
-      case "sort" -> new RowSteps.Sort(expressions.order(dice.percent(8) ? new Expressions.Terms(List.of(expressions.window(columns)), scope) : columns));
+      case "sort" ->
+          new RowSteps.Sort(
+              expressions.order(
+                  dice.percent(8)
+                      ? new Expressions.Terms(List.of(expressions.window(columns)), scope)
+                      : columns));
       case "limit" -> new RowSteps.Limit(count(), dice.maybe(30, this::count));
       case "deduplicate" ->
           new RowSteps.Deduplicate(
@@ -85,7 +90,9 @@ final class Steps {
         new RowSteps.Filter(Expressions.call(Kind.BOOLEAN, "not", scope, guard)),
         dice.percent(60)
             ? derive(() -> around(strict, scope, 30))
-            : new RowSteps.Filter(Expressions.call(Kind.BOOLEAN, dice.word("<> >="), scope, strict, expressions.constant(to))));
+            : new RowSteps.Filter(
+                Expressions.call(
+                    Kind.BOOLEAN, dice.word("<> >="), scope, strict, expressions.constant(to))));
   }
 
   private Expr count() {

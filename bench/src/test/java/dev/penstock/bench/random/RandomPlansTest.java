@@ -1,0 +1,142 @@
+package dev.penstock.bench.random;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.penstock.bench.random.expression.Aggregated;
+import dev.penstock.bench.random.expression.Call;
+import dev.penstock.bench.random.expression.Fold;
+import dev.penstock.bench.random.expression.Scalar;
+import dev.penstock.bench.random.generate.Generator;
+import dev.penstock.bench.random.step.Joins;
+import dev.penstock.bench.random.step.Step;
+import dev.penstock.bench.random.step.Trial;
+import dev.penstock.testdata.TestEngine;
+import dev.penstock.testdata.TestFiles;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class RandomPlansTest {
+  static List<TestEngine> engines() {
+    return TestEngine.available();
+  }
+
+  @ParameterizedTest
+  @MethodSource("engines")
+  void everyEngineGivesTheInterpretersRows(TestEngine engine) {
+    int plans = isSlow(engine) ? 15 : 300;
+    try (var comparison = new Comparison(List.of(engine))) {
+      List<Comparison.Finding> findings =
+          LongStream.range(0, plans).mapToObj(comparison::run).flatMap(List::stream).toList();
+      assertThat(findings)
+          .as(() -> comparison.shrink(findings.get(0), Duration.ofSeconds(20)))
+          .isEmpty();
+      assertThat(comparison.clean(engine)).isGreaterThan(plans * 8 / 10);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("groups")
+  void neitherTheZoneNorTheLocaleOfTheJvmMatters(List<TestEngine> engines) throws Exception {
+    Process child =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Duser.timezone=America/St_Johns",
+                "-Duser.language=tr",
+                "-Duser.country=TR",
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path"),
+                RandomPlans.class.getName(),
+                "--from=300",
+                "--plans=" + (isSlow(engines.get(0)) ? 5 : 100),
+                engines.stream().map(TestEngine::name).collect(joining(",", "--engines=", "")))
+            .redirectErrorStream(true)
+            .start();
+    String output = new String(child.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    assertThat(child.waitFor()).as(output).isZero();
+  }
+
+  static Stream<List<TestEngine>> groups() {
+    return Stream.of(false, true)
+        .map(slow -> engines().stream().filter(engine -> isSlow(engine) == slow).toList())
+        .filter(group -> !group.isEmpty());
+  }
+
+  private static boolean isSlow(TestEngine engine) {
+    return engine.dialect().equals("trino");
+  }
+
+  @Test
+  void plansCoverEveryStepAndFunction() {
+    List<Trial> trials = LongStream.range(0, 2000).mapToObj(Generator::trial).toList();
+    List<Object> parts =
+        trials.stream().flatMap(one -> Records.within(List.of(one.main(), one.flows()))).toList();
+    assertThat(found(parts, Step.class, step -> step.getClass().getSimpleName()))
+        .containsExactlyInAnyOrder(
+            ("Select Drop Rename Derive DeriveEach Cast Filter Sort Limit Deduplicate Assert Cache"
+                    + " Distinct Union Intersect Except Aggregate Pivot Unpivot Join AsofJoin")
+                .split(" "));
+    assertThat(found(parts, Joins.Join.class, Joins.Join::how))
+        .containsExactlyInAnyOrder(
+            "inner left right full semi anti right_anti full_anti cross".split(" "));
+    assertThat(found(parts, Aggregated.class, Aggregated::fold)).contains(Fold.values());
+    assertThat(found(parts, Call.class, call -> call.function().name()))
+        .containsAll(Scalar.all().stream().map(Scalar::name).distinct().toList());
+    // Plans with no rows, or that must fail, would agree too easily.
+    assertThat(trials.stream().flatMap(one -> one.answer().rows().stream()))
+        .filteredOn(result -> !result.rows().isEmpty())
+        .hasSizeGreaterThan(trials.size() * 8 / 10);
+  }
+
+  private static <T, R> List<R> found(List<Object> parts, Class<T> type, Function<T, R> name) {
+    return parts.stream().filter(type::isInstance).map(type::cast).map(name).distinct().toList();
+  }
+
+  @Test
+  void aNumberAlwaysGivesTheSamePlan() {
+    assertThat(TrialText.asCase(Generator.trial(7), ""))
+        .isEqualTo(TrialText.asCase(Generator.trial(7), ""))
+        .isNotEqualTo(TrialText.asCase(Generator.trial(8), ""));
+  }
+
+  @Test
+  void shrinkingKeepsOnlyWhatADifferenceNeeds() {
+    Trial joining =
+        LongStream.range(0, 100)
+            .mapToObj(Generator::trial)
+            .filter(one -> one.main().steps().size() > 4 && joins(one))
+            .findFirst()
+            .orElseThrow();
+    Trial small = Shrinker.shrink(joining, RandomPlansTest::joins);
+    assertThat(small.main().steps().size()).isLessThan(joining.main().steps().size());
+    assertThat(joins(small)).isTrue();
+    assertThat(small.tables().values()).allMatch(table -> table.rows().isEmpty());
+  }
+
+  private static boolean joins(Trial trial) {
+    return trial.main().steps().stream().anyMatch(Joins.Join.class::isInstance);
+  }
+
+  @Test
+  void onlyTheSubjectKnowsTheProduct() throws IOException {
+    try (Stream<Path> files =
+        Files.walk(TestFiles.path("../bench/src/main/java/dev/penstock/bench/random"))) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        assertThat(Files.readString(file).matches("(?s).*dev\\.penstock\\.(?!bench|testdata).*"))
+            .as(file.toString())
+            .isEqualTo(file.endsWith("Subject.java"));
+      }
+    }
+  }
+}
