@@ -20,6 +20,7 @@ import dev.penstock.run.MatchingFunctions;
 import dev.penstock.run.Request;
 import dev.penstock.run.Runner;
 import dev.penstock.run.Session;
+import dev.penstock.schema.ForeignKey;
 import dev.penstock.schema.Schema;
 import dev.penstock.sql.Arguments;
 import dev.penstock.type.Column;
@@ -195,6 +196,17 @@ public final class Penstock implements AutoCloseable {
             error -> "",
             session ->
                 new LiveCatalog(database.dialect().metadata(), session::connection).schema());
+  }
+
+  /** Returns the foreign keys by which one table refers to another, or to itself. */
+  public List<ForeignKey> foreignKeys(String table, String referenced) {
+    return Session.call(
+        database,
+        Request.of(Arguments.NONE),
+        error -> "",
+        session ->
+            new LiveCatalog(database.dialect().metadata(), session::connection)
+                .foreignKeys(table, referenced));
   }
 
   /**

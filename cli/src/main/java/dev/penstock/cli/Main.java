@@ -27,6 +27,7 @@ import picocli.CommandLine.ScopeType;
       SqlCommand.class,
       LearnCommand.class,
       SchemaCommand.class,
+      SuggestJoinCommand.class,
       ImportCommand.class,
       PlanSchemaCommand.class,
       InstallFunctionsCommand.class,

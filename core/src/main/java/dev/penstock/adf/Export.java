@@ -23,15 +23,23 @@ record Export(String label, String script) {
   private static final JsonMapper JSON =
       JsonMapper.builder()
           .enable(
-              JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS)
+              JsonReadFeature.ALLOW_JAVA_COMMENTS,
+              JsonReadFeature.ALLOW_TRAILING_COMMA,
+              JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS)
           .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
           .build();
+
+  private static final Pattern JSON_START =
+      Pattern.compile("(?:\\s++|//.*+|/\\*(?s:.*?)\\*/)*+[{\\[]");
 
   /** The end of {@code name}, {@code factory/name} or {@code [concat(factory, '/name')]}. */
   private static final Pattern LAST_NAME = Pattern.compile("([^/']{1,260})(?:'\\)])?$");
 
   static Export of(String file, String text, @Nullable String wanted) {
-    if (!text.stripLeading().matches("(?s)[{\\[].*")) {
+    if (text.isBlank()) {
+      throw new PlanException(file + ": the file is empty.");
+    }
+    if (!JSON_START.matcher(text).lookingAt()) {
       if (wanted != null) {
         throw new PlanException(file + ": this is a bare script, so it has no named data flows.");
       }
@@ -42,7 +50,7 @@ record Export(String label, String script) {
     List<String> names = flows.stream().map(Export::name).toList();
     if (flows.isEmpty()) {
       throw new PlanException(
-          file + ": no data flow here. One has a script or scriptLines in its typeProperties.");
+          file + ": no data flow here. One has the type MappingDataFlow, and typeProperties.");
     }
     if (wanted == null && flows.size() > 1) {
       throw new PlanException(

@@ -1,6 +1,7 @@
 package dev.penstock.dialect;
 
 import dev.penstock.schema.Catalog;
+import dev.penstock.schema.ForeignKey;
 import dev.penstock.schema.NameMatch;
 import dev.penstock.schema.Schema;
 import dev.penstock.schema.Table;
@@ -96,6 +97,17 @@ public final class LiveCatalog implements Catalog {
         columns,
         metadata.indexes(connection.get(), table, columns),
         metadata.rows(connection.get(), table));
+  }
+
+  /** Returns the foreign keys from one table to another; none if either is not here. */
+  public List<ForeignKey> foreignKeys(String table, String referenced) {
+    Table from = find(table).orElse(null);
+    Table to = find(referenced).orElse(null);
+    try {
+      return from == null || to == null ? List.of() : ForeignKeys.read(connection.get(), from, to);
+    } catch (SQLException e) {
+      throw new Driver.Failure(e);
+    }
   }
 
   /** Returns every table. */

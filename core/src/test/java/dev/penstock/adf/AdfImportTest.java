@@ -65,7 +65,7 @@ class AdfImportTest {
     Path template =
         Files.writeString(
             folder.resolve("arm.json"),
-            "{\"resources\": [" + lines + ", /* and */ " + whole + "]}");
+            "// A factory.\n{\"resources\": [" + lines + ", /* and */ " + whole + "]}");
 
     assertThat(AdfImport.parse("\uFEFF" + SCRIPT.replace("\n", "\r\n")).flow()).isEqualTo(expected);
     assertThat(AdfImport.parse(lines).flow()).isEqualTo(expected);
@@ -85,6 +85,7 @@ class AdfImportTest {
     assertThatThrownBy(() -> AdfImport.read(folder.resolve("none")))
         .hasMessageContaining("cannot read");
     assertThatThrownBy(() -> AdfImport.parse(wrangling)).hasMessageContaining("Power Query");
+    assertThatThrownBy(() -> AdfImport.parse(" ")).hasMessageContaining("the file is empty");
     assertThatThrownBy(() -> AdfImport.parse("{}")).hasMessageContaining("no data flow here");
     assertThatThrownBy(() -> AdfImport.parse("{\n\"a\" 1}"))
         .hasMessageStartingWith("script:2: not valid JSON");
@@ -141,6 +142,8 @@ class AdfImportTest {
                         () -> AdfImport.parse(SOURCE + "People filter(" + expression + ") ~> X"))
                     .isInstanceOf(PlanException.class)
                     .hasMessageContaining(message));
+    assertThatThrownBy(() -> AdfImport.parse("// x\n".repeat(100_000)))
+        .isInstanceOf(PlanException.class);
     assertThatThrownBy(() -> AdfImport.parse("[".repeat(100_000)))
         .hasMessageContaining("nesting depth");
   }

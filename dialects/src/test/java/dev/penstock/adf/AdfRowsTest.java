@@ -50,7 +50,7 @@ class AdfRowsTest {
 
   @TestFactory
   Stream<DynamicTest> importedPlansGiveDataFactorysRows() throws IOException {
-    List<String> flows = List.of(read("flows.txt").split("\n\n"));
+    List<String> flows = List.of(read("flows.txt").split("\n\n", -1));
     List<String> expressions = read("expressions.txt").lines().toList();
     return TestEngine.available().stream()
         .flatMap(
@@ -73,7 +73,7 @@ class AdfRowsTest {
   }
 
   private static void checkFlow(Penstock db, String test) {
-    String[] parts = test.split("\n--- rows( in order)?\n");
+    String[] parts = test.split("\n--- rows( in order)?\n", 2);
     Flow flow = imported(parts[0].startsWith("// undeclared") ? parts[0] : SOURCES + parts[0]);
     assertThat(
             Results.difference(
@@ -83,7 +83,7 @@ class AdfRowsTest {
   }
 
   private static void checkExpression(Penstock db, String line) {
-    String[] parts = line.split(" => ");
+    String[] parts = line.split(" => ", 2);
     Flow flow = imported(SOURCES + "One derive(v = " + parts[0] + ") ~> Out").select("v");
     assertThat(Values.quote(db.prepare(flow).one().get(0))).as("%s", flow).isEqualTo(parts[1]);
   }
