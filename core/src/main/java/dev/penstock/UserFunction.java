@@ -115,24 +115,24 @@ public final class UserFunction {
         templates.containsKey(dialect.name()) || java == null
             ? templates.get(dialect.name())
             : Session.call(
-                database,
-                Request.of(Arguments.NONE),
-                error -> "cannot register " + name + ": ",
-                session -> {
-                  if (session.isInCallersTransaction()) {
-                    throw new PlanException(
-                        "registering "
-                            + name
-                            + " would commit the transaction in progress. Do it outside one.");
-                  }
-                  return dialect
-                      .driver()
-                      .register(
-                          session.connection(),
-                          "penstock_user_" + name + "_" + parameters.size(),
-                          java)
-                      .orElse(null);
-                });
+                    database,
+                    Request.of(Arguments.NONE),
+                    error -> "cannot register " + name + ": ",
+                    session -> {
+                      if (session.isInCallersTransaction()) {
+                        throw new PlanException(
+                            "registering "
+                                + name
+                                + " would commit the transaction in progress. Do it outside one.");
+                      }
+                      return dialect
+                          .driver()
+                          .register(
+                              session.connection(),
+                              "penstock_user_" + name + "_" + parameters.size(),
+                              java);
+                    })
+                .orElse(null);
     String signature =
         parameters.stream()
             .map(type -> type.kind().name().toLowerCase(Locale.ROOT))

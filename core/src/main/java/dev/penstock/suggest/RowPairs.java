@@ -36,6 +36,8 @@ record RowPairs(SideKey left, SideKey right, List<Pair> pairs, double strength) 
   private static final int REPEATED = -1;
   private static final int[] GRAMS = {3, 5, 8};
   private static final Pattern WORD = Pattern.compile("0*(\\d+(?:[ap]m\\b)?|\\p{L}+)");
+
+  @SuppressWarnings("DuplicateDateFormatField") // A key may spell the month in any of these ways.
   private static final DateTimeFormatter SPELLED =
       DateTimeFormatter.ofPattern("yyyy M MMM MMMM d H ha", Locale.US);
 

@@ -135,9 +135,11 @@ final class MariaDbSyntax extends Syntax {
       return super.stage(table, columns, query);
     }
     return DSL.sql(
-        "begin not atomic for penstock_row in (\n"
-            + "{0}\n"
-            + ") do insert into {1} values ({2}); end for; end",
+        """
+        begin not atomic for penstock_row in (
+        {0}
+        ) do insert into {1} values ({2}); end for; end\
+        """,
         query, table, each(columns, "penstock_row.{0}"));
   }
 
@@ -159,9 +161,11 @@ final class MariaDbSyntax extends Syntax {
     QueryPart target = DSL.sql("{0} as {1}", table, DSL.name(TARGET));
     QueryPart insert =
         DSL.sql(
-            "insert into {0} ({1})\n"
-                + "select * from {2}\n"
-                + "where not exists (select 1 from {3} where {4})",
+            """
+            insert into {0} ({1})
+            select * from {2}
+            where not exists (select 1 from {3} where {4})\
+            """,
             table, columnNames(columns), source, target, sameKey.part());
     QueryPart update =
         DSL.sql(

@@ -100,7 +100,7 @@ final class ZoneSql {
     String wait =
         weekday == null
             ? ""
-            : " + interval mod(" + (weekday.ordinal() + 7) + " - weekday" + day + ", 7) day";
+            : " + interval mod(" + (weekday.getValue() + 6) + " - weekday" + day + ", 7) day";
     return day + wait + " + interval " + seconds + " second";
   }
 

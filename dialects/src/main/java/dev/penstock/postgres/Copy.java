@@ -16,6 +16,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyManager;
@@ -115,7 +116,7 @@ final class Copy {
                 : time.equals(LocalDateTime.MIN)
                     ? Long.MIN_VALUE
                     : Math.multiplyExact(time.toEpochSecond(offset) - EPOCH_SECOND, 1_000_000)
-                        + (time.getNano() + 500) / 1000);
+                        + (time.get(ChronoField.NANO_OF_SECOND) + 500) / 1000);
   }
 
   /** Writes the number of digits, the weight of the first, the sign, the scale, and the digits. */
@@ -170,7 +171,9 @@ final class Copy {
             () -> {
               try {
                 return manager.copyIn(
-                    statement, new java.io.ByteArrayInputStream(full.array(), 0, full.position()));
+                    statement,
+                    new java.io.ByteArrayInputStream(
+                        full.array(), full.arrayOffset(), full.position()));
               } catch (SQLException e) {
                 throw new Driver.Failure(e);
               } catch (IOException e) {

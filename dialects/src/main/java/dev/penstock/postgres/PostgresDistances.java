@@ -68,11 +68,11 @@ final class PostgresDistances {
 
   /** A swap with insertions between its letters, or with deletions. */
   private static final String WIDE_SWAPS =
-      ("""
+      """
       ,
                 (case when substr(a, w.i + 1, 1) > '' and substr(a, w.i + 2, 1) = substr(b, w.j + 1, 1) then nullif(in_b, 0) end, 2, in_b + 1),
                 (case when substr(b, w.j + 1, 1) > '' and substr(b, w.j + 2, 1) = substr(a, w.i + 1, 1) then nullif(in_a, 0) end, in_a + 1, 2)\
-      """)
+      """
           .replace("in_b", "strpos(substr(b, w.j + 2), substr(a, w.i + 1, 1))")
           .replace("in_a", "strpos(substr(a, w.i + 2), substr(b, w.j + 1, 1))");
 

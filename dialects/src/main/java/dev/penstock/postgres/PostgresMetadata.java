@@ -22,7 +22,7 @@ final class PostgresMetadata implements Metadata {
       """
       select n.nspname, c.relname, pg_table_is_visible(c.oid)
       from pg_class c join pg_namespace n on n.oid = c.relnamespace
-      where c.relkind in ('r', 'v', 'm', 'f', 'p') and\s\
+      where c.relkind in ('r', 'v', 'm', 'f', 'p') and
       """;
   private static final String OID =
       "to_regclass(format('%I.%I', cast(? as text), cast(? as text)))";
@@ -35,7 +35,7 @@ final class PostgresMetadata implements Metadata {
       join pg_type t on t.oid = a.atttypid
       join pg_type b on b.oid = case when t.typtype = 'd' then t.typbasetype else t.oid end
       left join pg_collation o on o.oid = a.attcollation
-      where a.attnum > 0 and not a.attisdropped and a.attrelid =\s\
+      where a.attnum > 0 and not a.attisdropped and a.attrelid =
       """
           + OID
           + " order by a.attnum";
@@ -46,7 +46,7 @@ final class PostgresMetadata implements Metadata {
                    left join pg_attribute a on a.attrelid = i.indrelid and a.attnum = k.number
                    where k.place <= i.indnkeyatts order by k.place)
       from pg_index i join pg_class c on c.oid = i.indrelid
-      where i.indisvalid and i.indpred is null and i.indrelid =\s\
+      where i.indisvalid and i.indpred is null and i.indrelid =
       """
           + OID
           + " order by i.indisprimary desc, 1";

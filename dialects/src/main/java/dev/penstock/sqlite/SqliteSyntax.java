@@ -136,11 +136,13 @@ final class SqliteSyntax extends Syntax {
     // Unlike NOT EXISTS, a join is given an index if the table has none.
     QueryPart insert =
         DSL.sql(
-            "{0}\n"
-                + "insert into {1} ({2})\n"
-                + "select * from {3}\n"
-                + "except\n"
-                + "select {3}.* from {3} join {1} as {4} on {5}",
+            """
+            {0}
+            insert into {1} ({2})
+            select * from {3}
+            except
+            select {3}.* from {3} join {1} as {4} on {5}\
+            """,
             source,
             table,
             columnNames(columns),

@@ -24,6 +24,7 @@ public final class UnindexedJoin {
               .join(Flow.from("items"), "item")
               .aggregate(all -> all.compute("total", "sum(quantity * price)"));
       var answers = new ArrayList<String>();
+      double starting = Stopwatch.millis(() -> db.prepare(flow).sql());
       double staged =
           Stopwatch.millis(() -> answers.add(db.prepare(flow, Long.class).one().toString()));
       double plain =
@@ -34,8 +35,9 @@ public final class UnindexedJoin {
                           "select sum(quantity * price) from sales join items on sales.item ="
                               + " items.item")));
       Stopwatch.requireSame(answers.get(1), answers.get(0));
+      Stopwatch.report("The first prepare in a JVM, which loads Calcite and jOOQ", starting);
       Stopwatch.report(
-          "100,000 rows join 10,000 unindexed ones on H2, cold, compiling included",
+          "100,000 rows join 10,000 unindexed ones on H2: prepared, staged and run once",
           staged,
           "plain SQL",
           plain);
