@@ -107,6 +107,13 @@ public abstract class Syntax {
     return Sql.list("", List.of(key, Sql.keyword(words)));
   }
 
+  /**
+   * Returns the order key of a window in a type that holds it plus or minus the frame's distance.
+   */
+  public Sql rangeKey(Sql key) {
+    return key;
+  }
+
   /** Returns a query of rows of literals, of which there may be none. */
   public QueryPart values(List<Column> columns, List<List<Sql>> rows) {
     List<List<Sql>> shown =

@@ -290,7 +290,7 @@ final class Expressions {
                   window.orderKeys.stream()
                       .map(OrderKey::of)
                       .map(this::ordering)
-                      .map(key -> alone(key, window))
+                      .map(key -> measured(key, window))
                       .toList())));
     }
     RexWindowBound to = window.getUpperBound();

@@ -65,6 +65,8 @@ public final class DuckDb implements Engine {
               + String.join(" and ", unusual)
               + ", DuckDB cannot give the same rows as other engines. Open it with the default.");
     }
+    // Now, while no transaction is likely to be under way.
+    Callbacks.register(connection);
     return dialect(
         Metadata.query(
                 connection,

@@ -75,6 +75,13 @@ final class DuckDbSyntax extends Syntax {
   }
 
   @Override
+  public Sql rangeKey(Sql key) {
+    return key.type().is(Type.Kind.DOUBLE)
+        ? key
+        : cast(key, Decimals.widest(Decimals.held(key.type()).scale()));
+  }
+
+  @Override
   public int planColumn() {
     return 1;
   }

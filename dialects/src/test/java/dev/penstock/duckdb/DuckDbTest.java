@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.Flow;
 import dev.penstock.Penstock;
+import dev.penstock.Query;
 import dev.penstock.Results;
 import dev.penstock.Shop;
 import dev.penstock.error.DatabaseException;
@@ -17,7 +18,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.TimeZone;
@@ -25,6 +28,7 @@ import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /** DuckDB's own types, its 38 digits, and its transactions with no savepoints. */
 class DuckDbTest {
@@ -142,6 +146,26 @@ class DuckDbTest {
       assertThat(
               db.prepare(file.join(Flow.from("t"), "a").filter("levenshtein(a, 'e') = 1")).count())
           .isEqualTo(1);
+    }
+  }
+
+  @Test
+  void callsJavaInATransactionOnADatabaseThatWasOpenedAgain(@TempDir Path folder)
+      throws SQLException {
+    String url = "jdbc:duckdb:" + folder.resolve("db");
+    new TestDatabase(url, List.of("create table t (a varchar)"), List.of()).close();
+    Query<Long> distances =
+        Penstock.open(new DriverManagerDataSource(url))
+            .prepare(Flow.from("t").cache().derive("a", "osa(a, 'e')"), Long.class);
+    assertThat(distances.list()).isEmpty();
+    try (Connection connection = DriverManager.getConnection(url);
+        Statement statement = connection.createStatement()) {
+      connection.setAutoCommit(false);
+      for (int i = 0; i < 2; i++) {
+        statement.execute("insert into t values ('é')");
+        assertThat(distances.on(connection).list()).containsExactly(1L);
+        connection.rollback();
+      }
     }
   }
 

@@ -137,8 +137,8 @@ class InProcessTest {
     var row = new LinkedHashMap<String, Object>();
     for (String name :
         ("true false rowid oid returning nothing materialized generated always window filter over"
-             + " others ties exclude groups do current_date select null column1 value a\"b x.y 1st"
-             + " ?{0} ж")
+                + " others ties exclude groups do current_date select null column1 value a\"b x.y 1st"
+                + " ?{0} ж")
             .split(" ")) {
       row.put(name, name);
     }
