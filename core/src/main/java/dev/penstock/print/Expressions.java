@@ -314,7 +314,12 @@ final class Expressions {
     if (!hasDistance(window)) {
       return key;
     }
-    Sql negated = Sql.of(key.key().type(), "0.0 - {0}", key.key());
+    Sql measured = dialect.syntax().rangeKey(key.key());
+    if (key.nullsFirst() == null || dialect.syntax().spellsNullOrder()) {
+      return new Block.Ordering(key.value(), measured, key.descending(), key.nullsFirst());
+    }
+    // Such a range takes one key. Negated and reversed, it has its NULLs at the other end.
+    Sql negated = Sql.of(measured.type(), "0.0 - {0}", measured);
     return new Block.Ordering(key.value(), negated, !key.descending(), null);
   }
 
