@@ -270,7 +270,7 @@ final class Expressions {
               "partition by {0}",
               Sql.list(
                   ", ",
-                  comparisons.groupKeys(window.partitionKeys.stream().map(this::print).toList()))));
+                  comparisons.groupKeys(window.partitionKeys.stream().map(this::key).toList()))));
     }
     if (hasDistance(window)) {
       // An engine drops a constant key, and then misses it. As a subquery's column it stays.
@@ -338,7 +338,15 @@ final class Expressions {
   }
 
   private Block.Ordering ordering(OrderKey key) {
-    return comparisons.ordering(print(key.value()), key.descending(), key.nulls());
+    return comparisons.ordering(key(key.value()), key.descending(), key.nulls());
+  }
+
+  /** Even in a window, an engine may take a bare integer for a column's position. */
+  private Sql key(RexNode value) {
+    Sql key = print(value);
+    return key.constant().filter(Long.class::isInstance).isPresent()
+        ? dialect.syntax().cast(key, Type.INTEGER).with(Trait.NOT_NULL)
+        : key;
   }
 
   private Sql sortKeys(List<Block.Ordering> order) {

@@ -161,7 +161,6 @@ final class FuzzyKeys {
       double[] pairs, List<String> lefts, List<String> rights) {
     double[] amongLeft = withinOneTable(lefts);
     double[] amongRight = withinOneTable(rights);
-    long exact = within(pairs, -1);
     double mistakes = 0;
     double bestGain = 0.5;
     Optional<Double> best = Optional.empty();
@@ -179,7 +178,13 @@ final class FuzzyKeys {
               * (lefts.size() - paired)
               * (rights.size() - paired)
               / (2.0 * lefts.size() * rights.size());
-      double gain = within(pairs, limit) - exact - COST_OF_MISTAKE * mistakes;
+      // A lone pair far beyond the rest is likelier a stranger, so each counts by its similarity.
+      double found =
+          Arrays.stream(pairs)
+              .filter(distance -> distance >= 0 && distance <= limit)
+              .map(distance -> 1 - distance)
+              .sum();
+      double gain = found - COST_OF_MISTAKE * mistakes;
       if (gain > bestGain) {
         bestGain = gain;
         best = Optional.of(limit);

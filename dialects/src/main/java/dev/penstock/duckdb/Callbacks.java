@@ -7,10 +7,7 @@ import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Set;
-import java.util.WeakHashMap;
 import java.util.stream.IntStream;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBConnection;
@@ -29,23 +26,20 @@ final class Callbacks {
   /** Marks where a function's own message starts in the driver's. */
   static final String FAILED = "Penstock's function failed: ";
 
-  private static final Set<DuckDBConnection> READY = Collections.newSetFromMap(new WeakHashMap<>());
-
   private Callbacks() {}
 
-  static synchronized void register(Connection pooled) throws SQLException {
-    DuckDBConnection connection = pooled.unwrap(DuckDBConnection.class);
-    if (READY.contains(connection)) {
-      return;
-    }
-    // Apart from the caller's transaction, whose rollback would remove them.
-    try (Connection own = connection.duplicate()) {
-      own.setAutoCommit(true);
+  /**
+   * Registers them unless the connection sees them. A transaction sees only those that are older
+   * than it, and its own until it is rolled back.
+   */
+  static synchronized void register(Connection connection) throws SQLException {
+    try {
+      connection.prepareStatement("select " + JavaFunction.DOUBLE_TEXT.sqlName() + "(0)").close();
+    } catch (SQLException missing) {
       for (JavaFunction function : JavaFunction.values()) {
-        register(own, function);
+        register(connection.unwrap(DuckDBConnection.class), function);
       }
     }
-    READY.add(connection);
   }
 
   private static void register(Connection connection, JavaFunction function) throws SQLException {

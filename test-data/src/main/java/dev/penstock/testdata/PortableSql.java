@@ -20,7 +20,10 @@ final class PortableSql {
     } else if (url.startsWith("jdbc:trino:")) {
       return sql.replace(ZONED + " '", "timestamp '")
           .replaceAll(" (time|timestamp)(?= with time zone|[,)])", " $1(6)")
-          .replaceAll(", primary key \\([^)]*\\)| primary key| unique", "");
+          .replace(" numeric(", " decimal(")
+          // Trino has neither keys nor indexes.
+          .replaceAll(", primary key \\([^)]*\\)| primary key| unique", "")
+          .replaceFirst("(?s)^\\s*create index .*", "select 1");
     }
     return sql;
   }
