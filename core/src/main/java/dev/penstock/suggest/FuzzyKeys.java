@@ -161,8 +161,11 @@ final class FuzzyKeys {
       double[] pairs, List<String> lefts, List<String> rights) {
     double[] amongLeft = withinOneTable(lefts);
     double[] amongRight = withinOneTable(rights);
+    long exact = within(pairs, -1);
     double mistakes = 0;
-    double bestGain = 0.5;
+
+    // One more pair can be chance, so a fuzzy join must buy more than that.
+    double bestGain = 1;
     Optional<Double> best = Optional.empty();
     for (int percent = 0; percent <= MOST_PERCENT; percent++) {
       double limit = percent / 100.0;
@@ -178,13 +181,7 @@ final class FuzzyKeys {
               * (lefts.size() - paired)
               * (rights.size() - paired)
               / (2.0 * lefts.size() * rights.size());
-      // A lone pair far beyond the rest is likelier a stranger, so each counts by its similarity.
-      double found =
-          Arrays.stream(pairs)
-              .filter(distance -> distance >= 0 && distance <= limit)
-              .map(distance -> 1 - distance)
-              .sum();
-      double gain = found - COST_OF_MISTAKE * mistakes;
+      double gain = within(pairs, limit) - exact - COST_OF_MISTAKE * mistakes;
       if (gain > bestGain) {
         bestGain = gain;
         best = Optional.of(limit);

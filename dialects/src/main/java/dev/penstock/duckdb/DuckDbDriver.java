@@ -35,7 +35,15 @@ final class DuckDbDriver extends Driver {
   @Override
   public PreparedStatement prepare(Connection connection, String sql) throws SQLException {
     if (!JavaFunction.calledBy(sql).isEmpty()) {
-      Callbacks.register(connection);
+      try {
+        Callbacks.register(connection);
+      } catch (SQLException e) {
+        throw new SQLException(
+            "DuckDB cannot take Penstock's functions inside a transaction that has written. Keep"
+                + " the database open from Penstock.open on, as a pool does.",
+            "25001",
+            e);
+      }
     }
     return super.prepare(connection, sql);
   }
@@ -163,5 +171,17 @@ final class DuckDbDriver extends Driver {
       Appending.load(
           connection, table.replaceAll("^\"|\"$", "").replace("\"\"", "\""), columns, rows);
     }
+  }
+
+  /**
+   * A database that closed with its last connection has lost them, and a transaction may be about
+   * to begin.
+   */
+  @Override
+  public Restore adopt(Connection connection) throws SQLException {
+    if (connection.getAutoCommit()) {
+      Callbacks.register(connection);
+    }
+    return super.adopt(connection);
   }
 }

@@ -161,6 +161,13 @@ class DuckDbTest {
     try (Connection connection = DriverManager.getConnection(url);
         Statement statement = connection.createStatement()) {
       connection.setAutoCommit(false);
+      statement.execute("insert into t values ('é')");
+      assertThatThrownBy(() -> distances.on(connection).list())
+          .hasMessageContaining("Keep the database open");
+      connection.rollback();
+      connection.setAutoCommit(true);
+      assertThat(distances.on(connection).list()).isEmpty();
+      connection.setAutoCommit(false);
       for (int i = 0; i < 2; i++) {
         statement.execute("insert into t values ('é')");
         assertThat(distances.on(connection).list()).containsExactly(1L);

@@ -89,7 +89,7 @@ public final class KeyLookup {
     var random = new Random(1);
     return () -> {
       for (int i = 0; i < CALLS; i++) {
-        long id = 1 + random.nextInt(ROWS);
+        long id = 1L + random.nextInt(ROWS);
         Stopwatch.requireSame(id, finder.find(id).id());
       }
     };
