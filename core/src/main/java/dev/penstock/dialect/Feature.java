@@ -19,6 +19,10 @@ public enum Feature {
   COMPUTES_ONCE,
   /** Loses the type of a NULL that it computes while it plans. With it, such numbers are cast. */
   UNTYPED_FOLDING,
+  /**
+   * Fails when it indexes the result of an intersect or an except. With it, that is copied first.
+   */
+  FRAGILE_SET_RESULTS,
   /** CREATE TABLE belongs to the transaction, and does not commit it. */
   TRANSACTIONAL_DDL,
   /** Temporary tables go by themselves when the transaction ends. */

@@ -43,8 +43,14 @@ public final class Conversions {
                   call.literal("cannot convert <"),
                   call.argument(1),
                   call.literal("> to " + call.type()));
-          Sql guarded =
-              message.holds(Sql.Content.COLUMN) ? message : only(message, call.fill("{0} is null"));
+
+          // An engine may compute ahead whatever has no column, or stands beside a window or an
+          // aggregate.
+          boolean lazy =
+              message.holds(Sql.Content.COLUMN)
+                  && !call.argument(0).holds(Sql.Content.WINDOW)
+                  && !call.argument(0).holds(Sql.Content.AGGREGATE);
+          Sql guarded = lazy ? message : only(message, call.fill("{0} is null"));
           Sql failure = call.call("failure(text)", guarded);
           // Not every engine shows the text that it could not read as a boolean.
           return call.type().is(Type.Kind.BOOLEAN)

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlKind;
 import org.jooq.QueryPart;
 import org.jooq.impl.DSL;
 
@@ -60,6 +61,11 @@ final class Subqueries {
         && !dialect.has(Feature.DEEP_NESTING)
         && workspace.options().temporaryTables()) {
       return staged(block, List.of(), "this engine plans deep nesting slowly");
+    }
+    if (block.isCompound()
+        && block.setOperation != SqlKind.UNION
+        && dialect.has(Feature.FRAGILE_SET_RESULTS)) {
+      return subquery(reading(subquery(block, false, ""), block), true, "");
     }
     return subquery(fenced && block.isCompound() ? wrap(block) : block, fenced, "");
   }

@@ -4,6 +4,7 @@ import dev.penstock.error.PlanException;
 import dev.penstock.expression.Coercions;
 import dev.penstock.expression.Interval;
 import dev.penstock.expression.Parsed;
+import dev.penstock.expression.Semantics;
 import dev.penstock.plan.AsofJoin;
 import dev.penstock.plan.Key;
 import dev.penstock.tree.Aggregation;
@@ -14,6 +15,7 @@ import dev.penstock.tree.WindowSpec;
 import dev.penstock.type.Type;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
@@ -109,8 +111,8 @@ final class AsofJoinStep {
                             keys, List.of(new OrderKey(time, true, OrderKey.Nulls.LAST))))),
             "right_time");
     RelNode rows = Nodes.filter(scanned, isLeft);
-    RexNode before = within(Rex.field(rows, width + count + 1), time, "m >= t - ");
-    RexNode after = within(Rex.field(rows, width + count + 2), time, "m <= t + ");
+    RexNode before = within(Rex.field(rows, width + count + 1), time, true);
+    RexNode after = within(Rex.field(rows, width + count + 2), time, false);
     RexNode matched = step.direction() == AsofJoin.Direction.FORWARD ? after : before;
     if (step.direction() == AsofJoin.Direction.NEAREST) {
       rows = withRank(withRank(rows, keys, before), keys, after);
@@ -197,12 +199,13 @@ final class AsofJoinStep {
     return Nodes.join(rows, ranks, same, JoinRelType.LEFT);
   }
 
-  private RexNode within(RexNode matched, RexNode time, String test) {
+  private RexNode within(RexNode matched, RexNode time, boolean backward) {
     String tolerance = step.tolerance();
     if (tolerance == null) {
       return Rex.when(Rex.isNotNull(time), matched);
     }
-    boolean interval = Interval.of(new Parsed(tolerance)).isPresent();
+    Optional<Interval> span = Interval.of(new Parsed(tolerance));
+    boolean interval = span.isPresent();
     if (interval
         ? Rex.type(time).isNumber()
         : !Rex.type(time).isNumber() && !Rex.type(time).is(Type.Kind.DATE)) {
@@ -212,10 +215,29 @@ final class AsofJoinStep {
                   + (interval ? " is a number." : " is an interval, such as interval '5' minute."))
           .about(tolerance, 0);
     }
+    Semantics semantics = context.semantics();
+    Type type = Rex.type(time);
+    if (type.isNumber()
+        || type.is(Type.Kind.TIMESTAMPTZ)
+        || span.filter(length -> length.months() != 0).isPresent()) {
+      return Rex.when(
+          semantics.formula(
+              (backward ? "m >= t - (" : "m <= t + (") + tolerance + "\n)",
+              Map.of("m", matched, "t", time)),
+          matched);
+    }
+    // A gap always exists, where a time plus the tolerance may lie beyond an engine's last year.
+    String widest =
+        span.map(
+                length ->
+                    type.is(Type.Kind.DATE)
+                        ? Long.toString(Math.floorDiv(length.seconds(), Interval.DAY))
+                        : length.seconds() + " * 1000000")
+            .orElse(tolerance);
     return Rex.when(
-        context
-            .semantics()
-            .formula(test + "(" + tolerance + "\n)", Map.of("m", matched, "t", time)),
+        semantics.formula(
+            "gap <= (" + widest + "\n)",
+            Map.of("gap", backward ? gap(matched, time) : gap(time, matched))),
         matched);
   }
 

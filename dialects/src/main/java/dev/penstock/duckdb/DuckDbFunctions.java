@@ -106,8 +106,13 @@ final class DuckDbFunctions extends SharedFunctions {
     }
   }
 
+  /**
+   * A sum or a product has 38 digits there whatever its type says, and so gains places only by a
+   * cast.
+   */
   private static Sql alike(Call call, Sql value) {
-    return !call.type().is(Type.Kind.DECIMAL) || isHeldWhole(call.type())
+    return !call.type().is(Type.Kind.DECIMAL)
+            || (isHeldWhole(call.type()) && value.type().scale() == call.type().scale())
         ? value
         : call.cast(value, call.type());
   }

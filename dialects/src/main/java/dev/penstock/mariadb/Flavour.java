@@ -19,7 +19,11 @@ enum Flavour {
       "utf8mb4_0900_bin",
       "utf8mb4_0900_ai_ci",
       Set.of(
-          Feature.PARAMETERS_IN_CTE, Feature.HASH_JOIN, Feature.DEEP_NESTING, Feature.BOUND_ROWS));
+          Feature.PARAMETERS_IN_CTE,
+          Feature.HASH_JOIN,
+          Feature.DEEP_NESTING,
+          Feature.BOUND_ROWS,
+          Feature.FRAGILE_SET_RESULTS));
 
   final String oldest;
 
