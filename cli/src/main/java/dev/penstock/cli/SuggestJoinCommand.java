@@ -21,7 +21,7 @@ final class SuggestJoinCommand extends Subcommand {
   @Parameters(
       index = "0",
       paramLabel = "LEFT",
-      description = "A table, a CSV, JSON or xlsx file, or a plan.")
+      description = "A table, a CSV, JSON, xlsx or Parquet file, or a plan.")
   private String left = "";
 
   @Parameters(index = "1", paramLabel = "RIGHT", description = "Likewise.")
@@ -74,6 +74,7 @@ final class SuggestJoinCommand extends Subcommand {
       case "csv", "tsv", "txt" -> Flow.csv(name);
       case "json", "jsonl", "ndjson" -> Flow.json(name);
       case "xlsx" -> Flow.xlsx(name);
+      case "parquet" -> Flow.parquet(name);
       case "yaml", "yml" -> Flow.read(Path.of(name));
       default -> name.contains("/") ? Flow.csv(name) : Flow.from(name);
     };

@@ -36,8 +36,8 @@ final class MariaDbAggregates {
           });
     }
     // On MySQL these are unsigned, so that a difference below zero would fail.
-    for (String name : List.of("row_number", "rank", "dense_rank")) {
-      sql.put(name, call -> call.standard().without(Trait.WIDE));
+    for (String name : List.of("row_number", "rank", "dense_rank", "ntile")) {
+      sql.put(name, call -> call.wide(call.standard().without(Trait.WIDE)).with(Trait.NOT_NULL));
     }
     for (String name : List.of("percent_rank", "cume_dist")) {
       sql.put(name, call -> call.cast(call.standard(), Type.DOUBLE));
