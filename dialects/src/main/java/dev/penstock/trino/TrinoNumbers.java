@@ -106,15 +106,17 @@ final class TrinoNumbers {
     sql.put(
         "plain_digits",
         Translation.of("regexp_replace(cast(cast({0} as decimal(38, 18)) as varchar), '[.]?0+$')"));
-    // Trino writes the shortest digits with an exponent, as in 1.25E-7.
+    // Trino writes the shortest digits with an exponent, as in 1.25E-7. The value stays outside the
+    // lambdas, which cannot hold a window or an aggregate.
     sql.put(
         "to_text(double)",
         Translation.of(
-            "if(is_finite({0}), transform(array[regexp_extract_all(cast(abs({0}) as varchar),"
-                + " '[^E]+')], p -> transform(array[cast(p[2] as integer)], e -> if({0} < 0, '-',"
-                + " '') || regexp_replace(if(e < 0, rpad('0.', 1 - e, '0') || replace(p[1], '.'),"
-                + " rpad(replace(p[1], '.'), e + 1, '0') || '.' || substr(p[1], e + 3)),"
-                + " '[.]?0*$'))[1])[1], cast({0} as varchar))"));
+            "if(is_finite({0}), if({0} < 0, '-', '') ||"
+                + " transform(array[regexp_extract_all(cast(abs({0}) as varchar), '[^E]+')], p ->"
+                + " transform(array[cast(p[2] as integer)], e -> regexp_replace(if(e < 0,"
+                + " rpad('0.', 1 - e, '0') || replace(p[1], '.'), rpad(replace(p[1], '.'), e + 1,"
+                + " '0') || '.' || substr(p[1], e + 3)), '[.]?0*$'))[1])[1], cast({0} as"
+                + " varchar))"));
   }
 
   private static Sql tryCast(Call call, Sql value) {

@@ -16,8 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * A {@code .case} file: a plan with its data and its right answer. test-data/README.md has the
- * format.
+ * A {@code .case} file: a plan with its data and its right answer. docs/testing.md has the format.
  *
  * @param file where it is
  * @param sections the text under each {@code --- title}
