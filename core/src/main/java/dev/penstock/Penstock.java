@@ -1,5 +1,8 @@
 package dev.penstock;
 
+import java.util.Map;
+import dev.penstock.schema.Recounted;
+
 import dev.penstock.compile.Compiled;
 import dev.penstock.compile.Prepared;
 import dev.penstock.dialect.Engines;
@@ -43,6 +46,7 @@ public final class Penstock implements AutoCloseable {
   private final @Nullable Schema offline;
   private final Functions functions;
   private final ForeignSources others;
+  private final Map<String, Long> rowCounts;
   private final boolean optimise;
 
   private Penstock(
@@ -50,11 +54,13 @@ public final class Penstock implements AutoCloseable {
       @Nullable Schema offline,
       Functions functions,
       ForeignSources others,
+      Map<String, Long> rowCounts,
       boolean optimise) {
     this.database = database;
     this.offline = offline;
     this.functions = functions;
     this.others = others;
+    this.rowCounts = rowCounts;
     this.optimise = optimise;
   }
 
@@ -86,8 +92,7 @@ public final class Penstock implements AutoCloseable {
           new Database(connections.dialect(), connections, Listener.NONE),
           null,
           Functions.STANDARD,
-          ForeignSources.NONE,
-          true);
+          ForeignSources.NONE, Map.of(), true);
     } catch (RuntimeException e) {
       connections.close();
       throw e;
@@ -103,8 +108,7 @@ public final class Penstock implements AutoCloseable {
         new Database(Engines.named(dialect).offline(), null, Listener.NONE),
         schema,
         Functions.STANDARD,
-        ForeignSources.NONE,
-        true);
+        ForeignSources.NONE, Map.of(), true);
   }
 
   /**
@@ -115,22 +119,21 @@ public final class Penstock implements AutoCloseable {
         new Database(database.dialect(), database.connections(), listener),
         offline,
         functions,
-        others,
-        optimise);
+        others, rowCounts, optimise);
   }
 
   /**
    * Returns this with another database, which plans read as {@code {table: T, connection: name}}.
    */
   public Penstock withConnection(String name, Penstock other) {
-    return new Penstock(database, offline, functions, others.with(name, other.database), optimise);
+    return new Penstock(database, offline, functions, others.with(name, other.database), rowCounts, optimise);
   }
 
   /**
    * Returns this with a table that the caller's code answers for. It shadows any table of its name.
    */
   public Penstock withLookup(String name, Lookup lookup) {
-    return new Penstock(database, offline, functions, others.with(name, lookup), optimise);
+    return new Penstock(database, offline, functions, others.with(name, lookup), rowCounts, optimise);
   }
 
   /**
@@ -138,12 +141,20 @@ public final class Penstock implements AutoCloseable {
    * now.
    */
   public Penstock withFunction(UserFunction function) {
-    return new Penstock(database, offline, function.addTo(functions, database), others, optimise);
+    return new Penstock(database, offline, function.addTo(functions, database), others, rowCounts, optimise);
+  }
+
+  /**
+   * Returns this with about how many rows some tables have, for a view or an engine that does not
+   * say. The counts guide the optimiser, and never change a plan's rows.
+   */
+  public Penstock withRowCounts(Map<String, Long> byTable) {
+    return new Penstock(database, offline, functions, others, Map.copyOf(byTable), optimise);
   }
 
   /** Returns this with the optimiser off. The rows are the same; it serves for comparing. */
   public Penstock withoutOptimiser() {
-    return new Penstock(database, offline, functions, others, false);
+    return new Penstock(database, offline, functions, others, rowCounts, false);
   }
 
   /** Checks and compiles a flow whose columns are not known ahead. */
@@ -165,7 +176,7 @@ public final class Penstock implements AutoCloseable {
     try (var lookups = new Lookups(database)) {
       var environment =
           new Environment(
-              offline != null ? offline : lookups.catalog(),
+              new Recounted(offline != null ? offline : lookups.catalog(), rowCounts),
               database.dialect(),
               functions,
               query ->

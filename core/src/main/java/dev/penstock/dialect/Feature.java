@@ -17,6 +17,8 @@ public enum Feature {
   BOUND_ROWS,
   /** Computes a subquery's column once however often it is used, with no fence to make it. */
   COMPUTES_ONCE,
+  /** Computes a CTE again for each reader. With it, a costly flow that is read twice is staged. */
+  RECOMPUTES_CTE,
   /** Loses the type of a NULL that it computes while it plans. With it, such numbers are cast. */
   UNTYPED_FOLDING,
   /**

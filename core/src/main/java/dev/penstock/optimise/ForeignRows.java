@@ -1,5 +1,7 @@
 package dev.penstock.optimise;
 
+import dev.penstock.tree.RowWise;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.tree.Foreign;
@@ -85,8 +87,7 @@ final class ForeignRows {
       RelNode local, RelNode other, RexNode condition, JoinRelType type) {
     int width = Nodes.width(local);
     var candidates = new LinkedHashMap<Integer, RexNode>();
-    Scan scan = scanUnder(other);
-    if (scan == null || foreign(scan).isEmpty() || !scan.input().trees().isEmpty()) {
+    if (!(RowWise.base(other) instanceof Scan scan) || foreign(scan).isEmpty() || !scan.input().trees().isEmpty()) {
       return Optional.empty();
     }
     for (JoinKey key : JoinKey.all(condition, width)) {
@@ -146,15 +147,6 @@ final class ForeignRows {
         new Input.Supplied(
             input.name(), input.columns().subList(0, input.columns().size() - 1), narrowed),
         scan.columns());
-  }
-
-  /** Returns the scan under nodes that treat each row by itself. */
-  private static @Nullable Scan scanUnder(RelNode node) {
-    boolean rowWise =
-        node instanceof Named
-            || node instanceof LogicalFilter
-            || (node instanceof LogicalProject project && !project.containsOver());
-    return node instanceof Scan scan ? scan : rowWise ? scanUnder(node.getInput(0)) : null;
   }
 
   private static Optional<Integer> column(RelNode node, int field) {

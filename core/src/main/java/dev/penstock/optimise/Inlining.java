@@ -18,9 +18,9 @@ import org.apache.calcite.rel.RelNode;
 final class Inlining {
   private final Set<Input> repeated = new HashSet<>();
 
-  Inlining(Tree tree) {
-    var statements = new ArrayDeque<RelNode>(List.of(tree.query()));
-    tree.checks().forEach(check -> statements.add(check.query()));
+  /** Finds the trees that a statement, or one that runs first for it, reads twice. */
+  void survey(RelNode statement) {
+    var statements = new ArrayDeque<RelNode>(List.of(statement));
     var staged = new HashSet<Input>();
     while (!statements.isEmpty()) {
       var seen = new HashSet<Input>();
@@ -48,13 +48,17 @@ final class Inlining {
     }
   }
 
-  RelNode apply(RelNode node) {
+  /** Without {@code matches}, fuzzy and geo joins stay apart. */
+  RelNode apply(RelNode node, boolean matches) {
     if (node instanceof Scan scan
         && scan.input() instanceof Input.Shared shared
         && shared.keep() == Input.Shared.Keep.IF_REPEATED
+        && (matches || shared.matched().isEmpty())
         && !repeated.contains(shared)) {
-      return Nodes.pick(new Named(shared.name(), apply(shared.trees().get(0))), scan.columns());
+      RelNode tree = apply(shared.trees().get(0), matches);
+      return Nodes.pick(
+          shared.matched().isPresent() ? tree : new Named(shared.name(), tree), scan.columns());
     }
-    return Nodes.mapInputs(node, this::apply);
+    return Nodes.mapInputs(node, input -> apply(input, matches));
   }
 }

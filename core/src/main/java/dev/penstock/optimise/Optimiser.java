@@ -1,39 +1,46 @@
 package dev.penstock.optimise;
 
-import dev.penstock.dialect.Dialect;
 import dev.penstock.tree.Check;
-import dev.penstock.tree.Input;
-import dev.penstock.tree.Nodes;
-import dev.penstock.tree.Scan;
-import dev.penstock.tree.Tree;
 import java.util.Collections;
-import java.util.Comparator;
+import java.util.function.Consumer;
+import dev.penstock.dialect.Dialect;
+import dev.penstock.dialect.Feature;
 import java.util.HashMap;
+import dev.penstock.tree.Input;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
+import dev.penstock.tree.Nodes;
 import org.apache.calcite.rel.RelNode;
+import dev.penstock.tree.Rex;
+import org.apache.calcite.rex.RexNode;
+import dev.penstock.tree.Tree;
 
 /**
  * Runs the rules on each tree of a plan, readers before what they read, so that all needs are
  * known.
  */
 public final class Optimiser {
+  /** A filter crosses one join in a round. */
+  private static final int CROSSINGS = 4;
+
+  /** The most that the readers' filters may weigh to be repeated in their flow, in nodes. */
+  private static final int LARGEST_FILTER = 200;
+
   private final Dialect dialect;
   private final boolean improve;
   private final Map<String, Integer> fired = new LinkedHashMap<>();
-  private final Inlining inlining;
+  private final Inlining inlining = new Inlining();
+  private final Readers readers = new Readers();
+  private final Estimates estimates;
 
   /** The optimised trees, and how often each rule changed them. */
   public record Result(Tree tree, Map<String, Integer> rulesFired) {}
 
-  private Optimiser(Tree tree, Dialect dialect, boolean improve) {
+  private Optimiser(Dialect dialect, boolean improve) {
     this.dialect = dialect;
     this.improve = improve;
-    this.inlining = new Inlining(tree);
+    this.estimates = new Estimates(dialect);
   }
 
   /**
@@ -42,53 +49,120 @@ public final class Optimiser {
    * @param improve false to apply only what the engine cannot do without
    */
   public static Result optimise(Tree tree, Dialect dialect, boolean improve) {
-    return new Optimiser(tree, dialect, improve).all(tree);
+    return new Optimiser(dialect, improve).all(tree);
   }
 
   private Result all(Tree tree) {
-    var needed = new TreeMap<Input, Set<Integer>>(Comparator.comparingLong(Input::sequence));
+    inlining.survey(tree.query());
+    tree.checks().forEach(check -> inlining.survey(check.query()));
     List<Check> checks =
-        tree.checks().stream().map(check -> check.with(one(check.query(), needed))).toList();
-    RelNode query = one(tree.query(), needed);
+        tree.checks().stream().map(check -> check.with(one(check.query(), true))).toList();
+    RelNode query = one(tree.query(), true);
     var bodies = new HashMap<Input, Tree.Body>();
-    while (!needed.isEmpty()) {
-      Map.Entry<Input, Set<Integer>> next = needed.pollLastEntry();
-      Input input = next.getKey();
-      List<Integer> columns = List.copyOf(next.getValue());
-      bodies.put(
-          input,
-          new Tree.Body(
-              input.trees().stream()
-                  .map(
-                      body ->
-                          one(
-                              input instanceof Input.Shared ? Nodes.pick(body, columns) : body,
-                              needed))
-                  .toList(),
-              columns));
+    for (var next = readers.next(); next.isPresent(); next = readers.next()) {
+      bodies.put(next.get().input(), body(next.get()));
     }
     return new Result(new Tree(checks, query, bodies), Collections.unmodifiableMap(fired));
   }
 
-  private RelNode one(RelNode original, Map<Input, Set<Integer>> needed) {
-    RelNode node = inlining.apply(original);
+  private Tree.Body body(Readers.Demand demand) {
+    List<Integer> columns = List.copyOf(demand.columns());
+    if (!(demand.input() instanceof Input.Shared flow)) {
+      List<RelNode> queries = demand.input().trees().stream().map(tree -> one(tree, false)).toList();
+      return new Tree.Body(queries, columns, false);
+    }
+    RelNode tree =
+        one(
+            Nodes.pick(wanted(flow, demand.filters()), columns),
+            flow.keep() != Input.Shared.Keep.MATERIALIZED);
+    boolean stored =
+        improve
+            && flow.keep() == Input.Shared.Keep.IF_REPEATED
+            && dialect.has(Feature.RECOMPUTES_CTE)
+            && !dialect.has(Feature.BOUND_ROWS)
+            && estimates.work(tree) * (demand.filters().size() - 1)
+                >= Math.max(Estimates.LARGE, estimates.rows(tree)) * JoinCosts.STORE;
+    if (stored) {
+      fire("StoreFlow");
+    }
+    return new Tree.Body(List.of(tree), columns, stored);
+  }
+
+  /** Returns a flow without the rows that all its readers filter out. */
+  private RelNode wanted(Input.Shared flow, List<RexNode> filters) {
+    RelNode tree = flow.trees().get(0);
+    boolean open =
+        flow.keep() == Input.Shared.Keep.IF_REPEATED || flow.keep() == Input.Shared.Keep.TABLE;
+    RexNode any = Rex.and(FilterFromOr.implied(filters, term -> true));
+    if (!improve
+        || !open
+        || any.isAlwaysTrue()
+        || any.nodeCount() > LARGEST_FILTER
+        || estimates.work(tree) < Estimates.LARGE) {
+      return tree;
+    }
+    fire("FiltersIntoSharedFlow");
+    return Nodes.filter(tree, any);
+  }
+
+  /** With {@code reshape} false, the tree is one that a step has planned itself. */
+  private RelNode one(RelNode original, boolean reshape) {
+    RelNode node = inlining.apply(original, !(improve && reshape));
     if (improve) {
-      node = prune(Rules.apply(prune(node), this::fire));
+      node = reshape ? reshaped(node) : simplified(node, this::fire);
     }
     node = ForeignRows.narrow(node, this::fire);
-    collect(node, needed);
+    readers.add(node);
     return FullJoins.replace(node, dialect, this::fire);
   }
 
-  private RelNode prune(RelNode node) {
-    return Pruning.apply(node, this::fire);
+  private RelNode reshaped(RelNode tree) {
+    RelNode node = simplified(new ShareFlow(estimates, tree).everywhere(tree, this::fire), this::fire);
+    node = rewritten(node, new SelfJoinAsWindow(estimates, dialect));
+    for (int round = 0; round < CROSSINGS; round++) {
+      RelNode before = node;
+      node = rewritten(node, new FilterAcrossKeys(estimates));
+      if (node.equals(before)) {
+        break;
+      }
+    }
+    for (Rewrite rewrite : rewrites()) {
+      node = rewritten(node, rewrite);
+    }
+    inlining.survey(node);
+    RelNode whole = inlining.apply(node, true);
+    return whole.equals(node) ? node : simplified(whole, this::fire);
   }
 
-  private static void collect(RelNode node, Map<Input, Set<Integer>> needed) {
-    if (node instanceof Scan scan) {
-      needed.computeIfAbsent(scan.input(), input -> new TreeSet<>()).addAll(scan.columns());
-    }
-    node.getInputs().forEach(input -> collect(input, needed));
+  /** Those that remove rows come before those that are guided by how many are left. */
+  private List<Rewrite> rewrites() {
+    List<Rewrite> anywhere =
+        List.of(
+            new CopyFlow(
+                estimates, dialect, copy -> simplified(inlining.apply(copy, false), rule -> {})),
+            new DropDistinct(),
+            new DropUnusedJoin(),
+            new FilterBeforeMatching(),
+            new LimitBeforeJoin(estimates),
+            new KeysBeforeAggregate(estimates),
+            new AggregateBeforeJoin(estimates));
+    return dialect.has(Feature.HASH_JOIN)
+        ? anywhere
+        : JoinChain.concat(
+            anywhere,
+            List.of(
+                new FilterFromOr(estimates),
+                new StageDistinctKeys(estimates),
+                new JoinOrder(estimates)));
+  }
+
+  private RelNode rewritten(RelNode node, Rewrite rewrite) {
+    RelNode changed = rewrite.everywhere(node, this::fire);
+    return changed.equals(node) ? node : simplified(changed, this::fire);
+  }
+
+  private static RelNode simplified(RelNode node, Consumer<String> fired) {
+    return Pruning.apply(Rules.apply(Pruning.apply(node, fired), fired), fired);
   }
 
   private void fire(String rule) {

@@ -25,6 +25,7 @@ import org.apache.calcite.util.ImmutableBitSet;
 
 /** Removes the columns that nothing reads, down to the scans, in one pass from the top. */
 final class Pruning {
+  private final Consumer<String> fired;
   private boolean changed;
 
   /** A node, and which of the original's fields it still has, in order. */
@@ -34,10 +35,12 @@ final class Pruning {
     }
   }
 
-  private Pruning() {}
+  private Pruning(Consumer<String> fired) {
+ this.fired = fired;
+}
 
   static RelNode apply(RelNode node, Consumer<String> fired) {
-    var pruning = new Pruning();
+    var pruning = new Pruning(fired);
     RelNode pruned = pruning.exactly(node, ImmutableBitSet.range(Nodes.width(node)));
     if (pruning.changed) {
       fired.accept("PruneColumns");
@@ -103,7 +106,7 @@ final class Pruning {
         && needed.length() <= width
         && Keys.matchesOnce(join)) {
       // It neither adds a row nor removes one, and nothing reads what it fetches.
-      changed = true;
+      fired.accept("DropUnusedJoin");
       return atLeast(join.getLeft(), needed);
     }
     ImmutableBitSet read = needed.union(RelOptUtil.InputFinder.bits(join.getCondition()));

@@ -76,7 +76,7 @@ final class Inputs {
     }
     Dialect dialect = workspace.dialect();
     boolean staged =
-        keep == Input.Shared.Keep.WRITTEN
+        body.stored() || keep == Input.Shared.Keep.WRITTEN
             || (keep == Input.Shared.Keep.TABLE && !dialect.has(Feature.BOUND_ROWS));
     return staged && workspace.options().temporaryTables()
         ? subqueries.staged(block, List.of(), "it is computed once")

@@ -1,5 +1,7 @@
 package dev.penstock.resolve;
 
+import dev.penstock.tree.RowWise;
+
 import dev.penstock.error.PlanException;
 import dev.penstock.plan.GeoJoin;
 import dev.penstock.schema.DeclaredRange;
@@ -30,7 +32,7 @@ final class Coordinates {
       if (!isDeclared(side, value, MOST[axis], context)) {
         tests.add(context.semantics().formula("v < -" + MOST[axis], Map.of("v", value)));
         tests.add(context.semantics().formula("v > " + MOST[axis], Map.of("v", value)));
-        indexed &= SideFacts.isIndexed(side.node(), value);
+        indexed &= RowWise.isIndexed(side.node(), value);
       }
     }
     if (!tests.isEmpty()) {
@@ -67,7 +69,7 @@ final class Coordinates {
   }
 
   private static boolean isDeclared(Relation side, RexNode value, int most, Context context) {
-    return SideFacts.origin(side.node(), value)
+    return RowWise.origin(side.node(), value)
         .filter(
             origin ->
                 DeclaredRange.of(

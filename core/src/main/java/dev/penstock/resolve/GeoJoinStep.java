@@ -1,5 +1,7 @@
 package dev.penstock.resolve;
 
+import dev.penstock.tree.RowWise;
+
 import static dev.penstock.resolve.KeyTrees.concat;
 
 import dev.penstock.candidates.CubeSql;
@@ -126,7 +128,7 @@ final class GeoJoinStep implements Nearness {
   @Override
   public RelNode direct(RelNode left, RelNode right, List<RexNode> rightKeys, int nearest) {
     int width = Nodes.width(left);
-    boolean indexed = stored.stream().anyMatch(value -> SideFacts.isIndexed(right, value));
+    boolean indexed = stored.stream().anyMatch(value -> RowWise.isIndexed(right, value));
     RelNode boxed =
         nearest != PairFinder.ALL && indexed
             ? boxed(withReach(left, right, rightKeys, nearest))

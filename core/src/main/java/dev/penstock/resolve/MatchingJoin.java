@@ -1,5 +1,9 @@
 package dev.penstock.resolve;
 
+import java.util.function.Function;
+import dev.penstock.tree.Matched;
+import dev.penstock.tree.Scan;
+
 import static dev.penstock.resolve.KeyTrees.concat;
 
 import dev.penstock.dialect.Dialect;
@@ -105,12 +109,48 @@ final class MatchingJoin {
     return Rex.type(value).is(Type.Kind.OTHER) ? Rex.call("to_text(other)", value) : value;
   }
 
+  private MatchingJoin(MatchingJoin join, RelNode left) {
+    this.options = join.options;
+    this.context = join.context;
+    this.dialect = join.dialect;
+    this.sides = new Sides(join.sides.left().on(left), join.sides.right(), context);
+    this.nearness = join.nearness;
+    this.exact = join.exact;
+    this.nearest = join.nearest;
+    this.ties = join.ties;
+    leftKeys.addAll(join.leftKeys);
+    rightKeys.addAll(join.rightKeys);
+  }
+
   Relation join() {
+    Function<MatchingJoin, Relation> route = route();
+    Relation joined = route.apply(this);
+    return goesByLeftRows() ? joined.on(narrowable(joined.node(), route)) : joined;
+  }
+
+  private RelNode narrowable(RelNode joined, Function<MatchingJoin, Relation> route) {
+    var matched =
+        new Matched(
+            sides.left().node(),
+            sides.left().columns().size(),
+            options.how() == How.LEFT,
+            nearest == 1,
+            left -> {
+              var again = new MatchingJoin(this, left);
+              return again.narrowable(route.apply(again).node(), route);
+            });
+    return Scan.of(joined.getCluster(), new Input.Shared(joined, matched));
+  }
+
+  private boolean goesByLeftRows() {
+    return EnumSet.of(How.INNER, How.LEFT, How.SEMI, How.ANTI).contains(options.how());
+  }
+
+  private Function<MatchingJoin, Relation> route() {
     Route route = options.route();
     Matching matching = dialect.syntax().matching();
     Optional<String> spelled = nearness.spelled();
-    boolean byLeftRows =
-        EnumSet.of(How.INNER, How.LEFT, How.SEMI, How.ANTI).contains(options.how());
+    boolean byLeftRows = goesByLeftRows();
     if (route != Route.JAVA
         && spelled.isPresent()
         && byLeftRows
@@ -119,7 +159,7 @@ final class MatchingJoin {
       note(
           "sql",
           "the right side is filtered for each of the few left rows. Nothing leaves the database.");
-      return direct();
+      return MatchingJoin::direct;
     }
     if (route == Route.SQL
         && spelled.isPresent()
@@ -128,13 +168,13 @@ final class MatchingJoin {
         && matching.resident().isEmpty()
         && matching.measuresText()) {
       note("sql", "the right side is filtered for each left key, which is slow if they are many.");
-      return direct();
+      return MatchingJoin::direct;
     }
     if (spelled.isPresent()
         && matching.sql().isPresent()
         && (route == Route.SQL || (route == Route.AUTO && nearness.suitsSql()))) {
       note("sql", "equi-joins find the pairs. Nothing leaves the database.");
-      return bySql(matching.sql().get());
+      return join -> join.bySql(matching.sql().get());
     }
     Optional<Matching.Resident> resident =
         matching.resident().filter(functions -> spelled.isPresent());
@@ -149,7 +189,14 @@ final class MatchingJoin {
                       ? "."
                       : ", or add Penstock's functions with install-functions."));
     }
-    return byJava(resident);
+    note(
+        "java",
+        resident.isPresent()
+            ? "Penstock's functions, penstock_match and penstock_pairs, find the pairs. Nothing"
+                + " leaves the database."
+            : "the keys of both sides leave the database, and the matched pairs go back. No other"
+                + " column leaves.");
+    return join -> join.byJava(resident);
   }
 
   private void note(String route, String how) {
@@ -174,7 +221,7 @@ final class MatchingJoin {
                   .toList());
       pairs =
           single
-              ? sorted(pairs, order, Rex.constant(nearest))
+              ? Nodes.sorted(pairs, order, Rex.constant(nearest))
               : KeyTrees.firstOfEach(pairs, Rex.fields(keys), order, nearest);
     }
     // The right fields go first, where a side's columns are.
@@ -254,16 +301,8 @@ final class MatchingJoin {
             leftById.isPresent() && keepsUnmatchedLeft());
     var pairs = new JavaPairs(left.keys(), right.keys(), job);
     if (resident.isPresent()) {
-      note(
-          "java",
-          "Penstock's functions, penstock_match and penstock_pairs, find the pairs. Nothing leaves"
-              + " the database.");
       return fetch(left, right, pairs.inDatabase(resident.get()), leftById.isPresent());
     }
-    note(
-        "java",
-        "the keys of both sides leave the database, and the matched pairs go back. No other column"
-            + " leaves.");
     Supply.Delivery delivery =
         !dialect.has(Feature.HASH_JOIN) && leftById.isEmpty()
             ? Supply.Delivery.TABLE_OR_BOUND
@@ -302,7 +341,7 @@ final class MatchingJoin {
     List<RexNode> handle = List.of(KeyTrees.last(rows));
     RelNode read =
         Nodes.project(
-            sorted(rows, order, null),
+            Nodes.sorted(rows, order, null),
             concat(keys, handle),
             concat(keyNames(exactPrefix, prefix), List.of(name)));
     return new Side(rows, read, handle, keys.size());
@@ -419,13 +458,4 @@ final class MatchingJoin {
     return new OrderKey(number, false, OrderKey.Nulls.NATIVE);
   }
 
-  /** Returns the rows in an order, perhaps only so many, and with the fields that they had. */
-  private static RelNode sorted(RelNode rows, List<OrderKey> order, @Nullable RexNode count) {
-    int width = Nodes.width(rows);
-    RelNode keyed = Nodes.append(rows, order.stream().map(OrderKey::value).toList(), "sort_key");
-    List<RelFieldCollation> keys =
-        IntStream.range(0, order.size()).mapToObj(i -> order.get(i).at(width + i)).toList();
-    return Nodes.pick(
-        Nodes.sort(keyed, keys, null, count), IntStream.range(0, width).boxed().toList());
-  }
 }

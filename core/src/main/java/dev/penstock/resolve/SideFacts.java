@@ -1,5 +1,7 @@
 package dev.penstock.resolve;
 
+import dev.penstock.tree.RowWise;
+
 import dev.penstock.dialect.Syntax;
 import dev.penstock.schema.Table;
 import dev.penstock.schema.TableColumn;
@@ -56,7 +58,7 @@ final class SideFacts {
    * each.
    */
   static Optional<Scan> source(RelNode node) {
-    RelNode inner = inner(node);
+    RelNode inner = RowWise.inner(node);
     if (inner == null) {
       return node instanceof Scan scan && !(scan.input() instanceof Input.Shared)
           ? Optional.of(scan)
@@ -69,7 +71,7 @@ final class SideFacts {
    * Returns a tree that has a {@link #source} without its shared parts, which would hide indexes.
    */
   static RelNode unshared(RelNode node) {
-    RelNode inner = inner(node);
+    RelNode inner = RowWise.inner(node);
     if (inner == null) {
       return node;
     }
@@ -80,7 +82,7 @@ final class SideFacts {
 
   /** Returns the tree with one more field, the number of each row in its file or its table. */
   static Optional<RelNode> withRowId(RelNode node, Syntax syntax) {
-    RelNode inner = inner(node);
+    RelNode inner = RowWise.inner(node);
     if (inner == null) {
       return source(node).flatMap(scan -> scanWithRowId(scan, syntax));
     }
@@ -108,38 +110,6 @@ final class SideFacts {
         node instanceof LogicalProject project
             && !project.getProjects().stream().allMatch(RexInputRef.class::isInstance);
     return !computes && node.getInputs().stream().allMatch(SideFacts::onlyPicks);
-  }
-
-  /** A column of a table. */
-  record Origin(Table table, int column) {}
-
-  /** Returns the table's column that a field is, unchanged. */
-  static Optional<Origin> origin(RelNode node, RexNode value) {
-    if (!(value instanceof RexInputRef field)) {
-      return Optional.empty();
-    }
-    RelNode inner = inner(node);
-    if (node instanceof Scan scan) {
-      int column = scan.columns().get(field.getIndex());
-      if (scan.input() instanceof Input.Stored stored && stored.query().isEmpty()) {
-        return Optional.of(new Origin(stored.table(), column));
-      }
-      return inner == null ? Optional.empty() : origin(inner, Rex.field(inner, column));
-    }
-    return inner == null
-        ? Optional.empty()
-        : origin(
-            inner,
-            node instanceof LogicalProject project
-                ? project.getProjects().get(field.getIndex())
-                : value);
-  }
-
-  /** Returns whether a field is a table's column that starts an index. */
-  static boolean isIndexed(RelNode node, RexNode value) {
-    return origin(node, value)
-        .flatMap(origin -> origin.table().indexStartingWith(origin.column()))
-        .isPresent();
   }
 
   private static Optional<RelNode> scanWithRowId(Scan scan, Syntax syntax) {
@@ -172,19 +142,5 @@ final class SideFacts {
         KeyTrees.concat(table.columns(), List.of(id)),
         KeyTrees.concat(table.indexes(), List.of(index)),
         table.rows());
-  }
-
-  /** Returns the input of a node that treats each row by itself, or null for any other node. */
-  private static @Nullable RelNode inner(RelNode node) {
-    if (node instanceof Scan scan) {
-      return scan.input() instanceof Input.Shared shared
-              && shared.keep() == Input.Shared.Keep.IF_REPEATED
-          ? shared.trees().get(0)
-          : null;
-    }
-    return node instanceof LogicalFilter
-            || (node instanceof LogicalProject project && !project.containsOver())
-        ? node.getInput(0)
-        : null;
   }
 }

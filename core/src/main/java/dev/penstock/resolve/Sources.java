@@ -102,7 +102,7 @@ final class Sources {
                           : NameMatch.missing(name, names, "table or flow"))
                       .about(name, 0);
                 });
-    return unordered(new Input.Stored(table, null));
+    return unordered(Input.Stored.counted(table, catalog.rows(table)));
   }
 
   private Relation query(String text, Context context) {

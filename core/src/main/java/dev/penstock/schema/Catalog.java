@@ -14,6 +14,11 @@ public interface Catalog {
   /** Returns the columns of a query in the database's own SQL, without running it. */
   List<TableColumn> describe(String sql);
 
+  /** Returns about how many rows a table has, or -1. */
+  default long rows(Table table) {
+    return table.rows();
+  }
+
   /** Returns the conditions that the database holds every row of a table to, in its own SQL. */
   default List<String> checks(Table table) {
     return List.of();

@@ -1,5 +1,8 @@
 package dev.penstock.tree;
 
+import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
+
 import dev.penstock.function.Functions;
 import dev.penstock.function.Overload;
 import dev.penstock.type.Type;
@@ -44,6 +47,22 @@ public record Aggregation(
             ? filter
             : filter == null ? condition : Rex.and(List.of(filter, condition));
     return new Aggregation(overload, type, arguments, distinct, both, order);
+  }
+
+  /** Returns its arguments and its filter. */
+  public List<RexNode> operands() {
+    return Stream.concat(arguments.stream(), Stream.ofNullable(filter)).toList();
+  }
+
+  /** Returns the same call of other values. */
+  public Aggregation map(UnaryOperator<RexNode> change) {
+    return new Aggregation(
+        overload,
+        type,
+        arguments.stream().map(change).toList(),
+        distinct,
+        filter == null ? null : change.apply(filter),
+        order.stream().map(key -> key.on(change.apply(key.value()))).toList());
   }
 
   /** Returns whether every engine can compute this over a window. */

@@ -49,22 +49,34 @@ public abstract sealed class Input {
     private final Table table;
     private final @Nullable String query;
     private final boolean file;
+    private final long rows;
 
     /** Reads the table or, if one is given, a query whose columns the table describes. */
     public Stored(Table table, @Nullable String query) {
-      this(table, query, false);
+      this(table, query, false, table.rows());
     }
 
-    private Stored(Table table, @Nullable String query, boolean file) {
+    private Stored(Table table, @Nullable String query, boolean file, long rows) {
       super(table.name(), table.columns().stream().map(TableColumn::column).toList());
       this.table = table;
       this.query = query;
       this.file = file;
+      this.rows = rows;
+    }
+
+    /** Returns a table that is taken to have about so many rows. */
+    public static Stored counted(Table table, long rows) {
+      return new Stored(table, null, false, rows);
     }
 
     /** Returns the query by which the engine reads a file itself. */
     public static Stored file(Table table, String query) {
-      return new Stored(table, query, true);
+      return new Stored(table, query, true, table.rows());
+    }
+
+    /** Returns about how many rows it has, or -1. */
+    public long rows() {
+      return rows;
     }
 
     /** Returns whether this is a file. */
@@ -103,6 +115,7 @@ public abstract sealed class Input {
   public static final class Shared extends Input {
     private final RelNode tree;
     private final Keep keep;
+    private final @Nullable Matched matched;
 
     /** How it is kept apart from its readers. */
     public enum Keep {
@@ -123,9 +136,24 @@ public abstract sealed class Input {
 
     /** Shares a tree. */
     public Shared(String name, RelNode tree, Keep keep) {
+      this(name, tree, keep, null);
+    }
+
+    /** Holds a fuzzy or geo join apart until the optimiser has narrowed its left side. */
+    public Shared(RelNode join, Matched matched) {
+      this("matched", join, Keep.IF_REPEATED, matched);
+    }
+
+    private Shared(String name, RelNode tree, Keep keep, @Nullable Matched matched) {
       super(name, Nodes.columns(tree));
       this.tree = tree;
       this.keep = keep;
+      this.matched = matched;
+    }
+
+    /** Returns what is known of it, if it is a fuzzy or geo join. */
+    public Optional<Matched> matched() {
+      return Optional.ofNullable(matched);
     }
 
     /** Returns how it is kept apart from its readers. */

@@ -93,9 +93,27 @@ public final class Nodes {
         : Optional.empty();
   }
 
+  /** Returns an aggregate's calls, with these values in the place of its input's fields. */
+  public static List<Aggregation> aggregations(LogicalAggregate aggregate, List<RexNode> fields) {
+    return aggregate.getAggCallList().stream()
+        .map(
+            call ->
+                new Aggregation(
+                    Rex.overload(call.getAggregation()),
+                    type(call),
+                    Stream.concat(arguments(call).stream().map(fields::get), call.rexList.stream())
+                        .toList(),
+                    call.isDistinct(),
+                    filter(call).map(fields::get).orElse(null),
+                    call.getCollation().getFieldCollations().stream()
+                        .map(key -> OrderKey.of(key, fields.get(key.getFieldIndex())))
+                        .toList()))
+        .toList();
+  }
+
   /** Returns a scan of a tree that may be read again. */
   public static RelNode share(String name, RelNode tree, Input.Shared.Keep keep) {
-    boolean cheap = tree instanceof Scan && keep == Input.Shared.Keep.IF_REPEATED;
+    boolean cheap = tree instanceof Scan && Matched.of(tree).isEmpty() && keep == Input.Shared.Keep.IF_REPEATED;
     return cheap ? tree : Scan.of(tree.getCluster(), new Input.Shared(name, tree, keep));
   }
 
@@ -213,13 +231,14 @@ public final class Nodes {
       RelCollation order =
           RelCollations.of(
               call.order().stream().map(key -> key.at(position.applyAsInt(key.value()))).toList());
+      List<RexNode> constants = call.arguments().subList(varying, call.arguments().size());
       calls.add(
           AggregateCall.create(
-              new Operators.Aggregating(call.overload(), call.type(), call.filter() != null),
+              new Operators.Aggregating(call.overload(), call.type(), call.filter() != null, constants),
               call.distinct(),
               false,
               false,
-              call.arguments().subList(varying, call.arguments().size()),
+              constants,
               arguments,
               -1,
               null,
@@ -254,6 +273,16 @@ public final class Nodes {
     return keys.isEmpty() && offset == null && rows == null
         ? input
         : LogicalSort.create(input, RelCollations.of(keys), offset, rows);
+  }
+
+  /** Returns the rows in an order, perhaps only so many, and with the fields that they had. */
+  public static RelNode sorted(RelNode rows, List<OrderKey> order, @Nullable RexNode count) {
+    int width = width(rows);
+    RelNode keyed = append(rows, order.stream().map(OrderKey::value).toList(), "sort_key");
+    List<RelFieldCollation> keys =
+        IntStream.range(0, order.size()).mapToObj(i -> order.get(i).at(width + i)).toList();
+    return pick(
+        sort(keyed, keys, null, count), IntStream.range(0, width).boxed().toList());
   }
 
   /** Returns the rows of every input, duplicates and all. */

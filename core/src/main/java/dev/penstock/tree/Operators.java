@@ -1,5 +1,8 @@
 package dev.penstock.tree;
 
+import java.util.List;
+import org.apache.calcite.rex.RexNode;
+
 import dev.penstock.function.Overload;
 import dev.penstock.type.Type;
 import org.apache.calcite.sql.SqlAggFunction;
@@ -42,9 +45,10 @@ final class Operators {
      */
     final boolean filtered;
 
-    Aggregating(Overload overload, Type result, boolean filtered) {
+    /** The constants are part of its name, since Calcite overlooks them when it compares calls. */
+    Aggregating(Overload overload, Type result, boolean filtered, List<RexNode> constants) {
       super(
-          overload.signature() + (filtered ? " where" : ""),
+          overload.signature() + constants + (filtered ? " where" : ""),
           null,
           SqlKind.OTHER_FUNCTION,
           ReturnTypes.explicit(TreeType.of(result)),

@@ -21,15 +21,16 @@ public record Tree(List<Check> checks, RelNode query, Map<Input, Body> bodies) {
    *
    * @param trees its {@link Input#trees}, perhaps optimised
    * @param columns the positions of its columns that are made, ascending
+   * @param stored whether its readers are better off with a temporary table than with a CTE
    */
-  public record Body(List<RelNode> trees, List<Integer> columns) {}
+  public record Body(List<RelNode> trees, List<Integer> columns, boolean stored) {}
 
   /** Returns how an input is made. */
   public Body body(Input input) {
     Body body = bodies.get(input);
     return body != null
         ? body
-        : new Body(input.trees(), IntStream.range(0, input.columns().size()).boxed().toList());
+        : new Body(input.trees(), IntStream.range(0, input.columns().size()).boxed().toList(), false);
   }
 
   /** Returns every input that is read, each after those that it reads. */

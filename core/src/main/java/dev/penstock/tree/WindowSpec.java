@@ -47,7 +47,7 @@ public record WindowSpec(
     var keys = ImmutableList.copyOf(order.stream().map(OrderKey::inWindow).toList());
     return Rex.BUILDER.makeOver(
         TreeType.of(type),
-        new Operators.Aggregating(overload, type, false),
+        new Operators.Aggregating(overload, type, false, List.of()),
         arguments,
         partition,
         keys,

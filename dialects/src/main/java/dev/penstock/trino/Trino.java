@@ -40,7 +40,7 @@ public final class Trino implements Engine {
             Feature.FULL_JOIN,
             Feature.DEEP_NESTING,
             Feature.PARAMETERS_IN_CTE,
-            Feature.BOUND_ROWS,
+            Feature.BOUND_ROWS, Feature.RECOMPUTES_CTE,
             Feature.COMPUTES_ONCE),
         syntax,
         sql,

@@ -77,6 +77,14 @@ public record Case(Path file, Map<String, String> sections) {
         .collect(Collectors.toMap(match -> match.group(1), match -> match.group(2)));
   }
 
+  /** Returns how many rows the optimiser is told that its tables have. */
+  public Map<String, Long> rowCounts() {
+    return Pattern.compile("(\\w+) (\\d+)")
+        .matcher(sections.getOrDefault("row counts", ""))
+        .results()
+        .collect(Collectors.toMap(match -> match.group(1), match -> Long.valueOf(match.group(2))));
+  }
+
   /** Returns the title of the section that starts with a word, such as {@code error 2}. */
   public Optional<String> title(String word) {
     return sections.keySet().stream().filter(title -> title.startsWith(word)).findFirst();

@@ -4,21 +4,24 @@ import java.util.Arrays;
 import java.util.Locale;
 
 /** Times work and prints the results as rows of a Markdown table. */
-final class Stopwatch {
+public final class Stopwatch {
   private Stopwatch() {}
 
-  interface Work {
+  /** Something to time. */
+  public interface Work {
+    /** Does it once. */
     void run() throws Exception;
   }
 
-  static double millis(Work work) throws Exception {
+  /** Returns how long it takes once. */
+  public static double millis(Work work) throws Exception {
     long start = System.nanoTime();
     work.run();
     return (System.nanoTime() - start) / 1e6;
   }
 
   /** Returns each piece's median time. They take turns, so that a busy moment slows them alike. */
-  static double[] medians(int warmUps, int rounds, Work... pieces) throws Exception {
+  public static double[] medians(int warmUps, int rounds, Work... pieces) throws Exception {
     double[][] times = new double[pieces.length][rounds];
     for (int round = -warmUps; round < rounds; round++) {
       for (int turn = 0; turn < pieces.length; turn++) {
@@ -53,7 +56,8 @@ final class Stopwatch {
     }
   }
 
-  private static String time(double millis) {
+  /** Returns a time for people. */
+  public static String time(double millis) {
     return millis >= 1000
         ? String.format(Locale.ROOT, "%.1f s", millis / 1000)
         : String.format(Locale.ROOT, "%.3g ms", millis);

@@ -1,5 +1,7 @@
 package dev.penstock.bench.random;
 
+import java.util.Set;
+
 import dev.penstock.testdata.TestEngine;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,6 +36,9 @@ public final class RandomPlans implements Callable<Integer> {
 
   @Option(names = "--plans", description = "How many plans to run.")
   private long plans = 1000;
+
+  @Option(names = "--only", split = ",", description = "Skip all plans but those of these numbers.")
+  private Set<Long> only = Set.of();
 
   @Option(names = "--seconds", description = "Start no plan after so long.")
   private long seconds = Integer.MAX_VALUE;
@@ -98,6 +103,8 @@ public final class RandomPlans implements Callable<Integer> {
       long number = next.getAndIncrement();
       if (number >= from + plans) {
         break;
+      } else if (!only.isEmpty() && !only.contains(number)) {
+        continue;
       }
       for (Comparison.Finding finding : worker.run(number)) {
         String line = finding.toString().replace('\n', ' ');

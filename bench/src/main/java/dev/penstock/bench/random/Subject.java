@@ -1,5 +1,7 @@
 package dev.penstock.bench.random;
 
+import java.util.Set;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.penstock.Flow;
@@ -45,6 +47,11 @@ final class Subject implements AutoCloseable {
     String plan = TrialText.plan(trial);
     return compare(db, plan, answer, "optimised")
         .or(() -> compare(db.withoutOptimiser(), plan, answer, "unoptimised"));
+  }
+
+  /** Returns the names of the rules that change a plan. */
+  Set<String> rules(Trial trial) {
+    return load(trial.tables()).prepare(Flow.parse(TrialText.plan(trial))).explain().rules().keySet();
   }
 
   /** Returns the SQL of a plan, or why there is none. */
@@ -95,7 +102,7 @@ final class Subject implements AutoCloseable {
     if (loaded == null || !loaded.tables.equals(tables)) {
       close();
       TestDatabase database = engine.create();
-      loaded = new Loaded(tables, database, Penstock.open(database.url()));
+      loaded = new Loaded(tables, database, Penstock.open(database.url()).withRowCounts(Trial.ROW_COUNTS));
       database.execute(TrialText.setup(tables));
     }
     return loaded.db;

@@ -64,6 +64,9 @@ final class TrialText {
   static String asCase(Trial trial, String comment) {
     return comment.lines().map(line -> "# " + line + "\n").collect(joining())
         + (trial.tables().isEmpty() ? "" : "--- setup\n" + setup(trial.tables()))
+        + trial.tables().keySet().stream()
+            .map(table -> table + " " + Trial.ROW_COUNTS.get(table) + "\n")
+            .collect(joining("", "--- row counts\n", ""))
         + "--- plan\n"
         + plan(trial)
         + trial.answer().rows().map(TrialText::rows).orElse("--- error 1\n");

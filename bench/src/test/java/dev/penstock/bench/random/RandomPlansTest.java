@@ -1,5 +1,7 @@
 package dev.penstock.bench.random;
 
+import java.util.TreeMap;
+
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -97,6 +99,22 @@ class RandomPlansTest {
     assertThat(trials.stream().flatMap(one -> one.answer().rows().stream()))
         .filteredOn(result -> !result.rows().isEmpty())
         .hasSizeGreaterThan(trials.size() * 8 / 10);
+  }
+
+  @Test
+  void plansMeetEveryRule() {
+    var fired = new TreeMap<String, Integer>();
+    try (var subject = new Subject(TestEngine.H2)) {
+      for (long number = 2; number < 1500; number += 3) {
+        subject.rules(Generator.trial(number)).forEach(rule -> fired.merge(rule, 1, Integer::sum));
+      }
+    }
+    assertThat(fired)
+        .containsKeys(
+            ("AggregateBeforeJoin CopyFlow DropDistinct DropUnusedJoin FilterAcrossKeys FilterFromOr"
+                    + " FiltersIntoSharedFlow JoinOrder KeysBeforeAggregate LimitBeforeJoin"
+                    + " SelfJoinAsWindow ShareFlow StageDistinctKeys StoreFlow")
+                .split(" "));
   }
 
   private static <T, R> List<R> found(List<Object> parts, Class<T> type, Function<T, R> name) {

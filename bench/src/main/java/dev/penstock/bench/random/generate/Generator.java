@@ -1,5 +1,8 @@
 package dev.penstock.bench.random.generate;
 
+import dev.penstock.bench.random.step.GroupSteps;
+import java.util.function.Supplier;
+
 import static dev.penstock.bench.random.value.Values.NULL;
 
 import dev.penstock.bench.random.expression.Call;
@@ -52,10 +55,12 @@ public final class Generator {
   private final Map<String, Flow> flows = new LinkedHashMap<>();
   private final Optional<ZoneId> zone;
   private final Interpreter run;
+  private final boolean plain;
   private int named;
 
-  private Generator(Dice dice, Map<String, Table> tables) {
+  private Generator(Dice dice, Map<String, Table> tables, boolean plain) {
     this.dice = dice;
+    this.plain = plain;
     this.data = new Data(dice);
     this.expressions = new Expressions(dice, data);
     this.tables = tables;
@@ -63,13 +68,13 @@ public final class Generator {
     this.run = new Interpreter(tables, flows, zone.orElse(ZoneOffset.UTC));
   }
 
-  /** Returns the plan of a number, which is always the same. */
+  /** Returns the plan of a number, which is always the same. Every third is a plain report. */
   public static Trial trial(long number) {
     Map<String, Table> tables = new Data(new Dice(-1 - number / PLANS_PER_DATABASE)).tables();
     var dice = new Dice(number);
     for (int attempt = 0; attempt < 100; attempt++) {
       try {
-        var generator = new Generator(dice, tables);
+        var generator = new Generator(dice, tables, number % 3 == 2);
         Flow main = generator.flow(dice.between(1, 8), 0);
         Trial trial = new Trial(main, generator.flows, generator.zone, tables).trimmed();
         return new Trial(main, trial.flows(), trial.zone(), tables);
@@ -85,10 +90,16 @@ public final class Generator {
     Relation rows = from.read(run);
     var steps = new ArrayList<Step>();
     for (int i = 0; i < length; i++) {
-      String kind = dice.word(KINDS);
-      if (kind.equals("name") && !steps.isEmpty()) {
-        from = name(new Flow(from, steps));
+      String kind = dice.word(plain ? PlainSteps.KINDS : KINDS);
+      var soFar = new Flow(from, List.copyOf(steps));
+      if (List.of("name", "own_groups", "twin").contains(kind) && !steps.isEmpty()) {
+        from = name(soFar);
         steps = new ArrayList<>();
+      }
+      if (kind.equals("own_groups") || kind.equals("twin")) {
+        Source same = kind.equals("twin") ? name(soFar) : from;
+        Relation before = rows;
+        rows = extend(steps, rows, () -> List.of(joinToGroups(before, same)));
       } else if (!kind.equals("name")) {
         rows = kind.equals("limit") && !rows.ordered() ? extend(steps, rows, "sort", depth) : rows;
         rows = extend(steps, rows, kind, depth);
@@ -119,14 +130,21 @@ public final class Generator {
     }
   }
 
-  /** Adds a step of a kind if a good one turns up, and returns the rows. */
   private Relation extend(List<Step> steps, Relation input, String kind, int depth) {
-    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-      try {
-        List<Step> proposed =
+    return extend(
+        steps,
+        input,
+        () ->
             kind.equals("guarded_cast")
                 ? new Steps(dice, expressions, this::name, run.scope(input)).guardedCast()
-                : List.of(propose(kind, input, depth));
+                : List.of(propose(kind, input, depth)));
+  }
+
+  /** Adds some steps if good ones turn up, and returns the rows. */
+  private Relation extend(List<Step> steps, Relation input, Supplier<List<Step>> proposal) {
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+      try {
+        List<Step> proposed = proposal.get();
         int failed = run.failedChecks();
         Relation output = input;
         for (Step step : proposed) {
@@ -161,11 +179,30 @@ public final class Generator {
       return kind.equals("join") ? joins.join(expressions, run) : joins.asofJoin();
     }
     return switch (kind) {
+      case "test" -> plainSteps(input).test();
+      case "either" -> plainSteps(input).either();
+      case "totals" -> plainSteps(input).totals();
+      case "groups" -> joinToGroups(input, source(depth + 1));
+      case "lookup" -> {
+        Source source = source(depth + 1);
+        yield plainSteps(input).lookup(source, source.read(run));
+      }
       case "union" -> new SetSteps.Union(like(input, depth));
       case "intersect" -> new SetSteps.Intersect(like(input, depth));
       case "except" -> new SetSteps.Except(like(input, depth));
       default -> new Steps(dice, expressions, this::name, run.scope(input)).of(kind);
     };
+  }
+
+  private PlainSteps plainSteps(Relation input) {
+    return new PlainSteps(dice, expressions, this::name, run.scope(input));
+  }
+
+  private Step joinToGroups(Relation input, Source grouped) {
+    GroupSteps.Aggregate totals = plainSteps(grouped.read(run)).totals();
+    Source groups = name(new Flow(grouped, List.of(totals)));
+    return plainSteps(input)
+        .join(groups, groups.read(run), totals.by().stream().map(GroupSteps.Key::name).toList());
   }
 
   private Source source(int depth) {

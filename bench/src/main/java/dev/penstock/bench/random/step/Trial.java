@@ -1,5 +1,7 @@
 package dev.penstock.bench.random.step;
 
+import java.util.TreeMap;
+
 import dev.penstock.bench.random.value.Relation;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -11,6 +13,12 @@ import java.util.Set;
 /** A plan with its tables. */
 public record Trial(
     Flow main, Map<String, Flow> flows, Optional<ZoneId> zone, Map<String, Table> tables) {
+  /** What the optimiser is told of the tables, so that rules for large ones fire on a few rows. */
+  public static final Map<String, Long> ROW_COUNTS =
+      new TreeMap<>(
+          Map.of(
+              "t0", 1_000_000L, "t1", 40L, "t2", 300L, "t3", 2_000_000L, "t4", 20_000L, "t5", 10_000_000L, "t6", 200L, "t7", 800_000L));
+
   /**
    * What a plan must give.
    *

@@ -1,0 +1,62 @@
+package dev.penstock.bench.speed;
+
+import java.util.ArrayList;
+import java.nio.file.Files;
+import dev.penstock.Flow;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.penstock.Penstock;
+import java.util.stream.Stream;
+import dev.penstock.testdata.TestDatabase;
+import dev.penstock.testdata.TestEngine;
+import static java.util.Objects.requireNonNull;
+
+import java.net.URISyntaxException;
+
+/** Plans as people build them without thinking of cost, with the optimiser and without. */
+public final class Careless {
+  static final int SALES = 500_000;
+
+  private Careless() {}
+
+  /** Takes {@code ENGINE [PLAN...]}. With {@code -Durl=...} it keeps its tables there. */
+  public static void main(String[] arguments) throws Exception {
+    TestEngine engine = TestEngine.valueOf(arguments[0].toUpperCase(Locale.ROOT));
+    List<Race> races = run(engine, Stream.of(arguments).skip(1).toList());
+    System.out.printf(Locale.ROOT, "geometric mean: %.2fx%n", Race.geometricMean(races));
+  }
+
+  /** Races some plans, or with none given all. */
+  static List<Race> run(TestEngine engine, List<String> only) throws Exception {
+    var races = new ArrayList<Race>();
+    try (TestDatabase database = Dataset.database(engine, System.getProperty("url"));
+        Penstock db = Penstock.open(database.url())) {
+      Shop.of(SALES, true).load(database, db);
+      for (String name : only.isEmpty() ? names() : only) {
+        Flow plan = plan(name);
+        races.add(
+            Race.of(
+                name, () -> rows(db, plan), () -> Optional.of(rows(db.withoutOptimiser(), plan))));
+      }
+    }
+    return races;
+  }
+
+  static List<List<String>> rows(Penstock db, Flow plan) {
+    return Answers.sorted(Answers.of(db.prepare(plan).list()));
+  }
+
+  static Flow plan(String name) {
+    return Flow.resource(Careless.class, "careless/" + name + ".yaml");
+  }
+
+  static List<String> names() throws IOException, URISyntaxException {
+    Path folder = Path.of(requireNonNull(Careless.class.getResource("careless")).toURI());
+    try (Stream<Path> files = Files.list(folder)) {
+      return files.map(file -> String.valueOf(file.getFileName()).replace(".yaml", "")).sorted().toList();
+    }
+  }
+}

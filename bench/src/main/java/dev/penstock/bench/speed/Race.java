@@ -1,0 +1,63 @@
+package dev.penstock.bench.speed;
+
+import java.util.concurrent.Callable;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import dev.penstock.bench.core.Stopwatch;
+
+/**
+ * Penstock and a rival on one job.
+ *
+ * @param capped whether the rival was stopped, so that its true time is longer
+ */
+record Race(String name, double millis, double rivalMillis, boolean capped) {
+  /** About how long a race goes on for, unless three rounds take longer. */
+  private static final double BUDGET_MILLIS = 3_000;
+
+  private static final int MOST_ROUNDS = 21;
+
+  /** Runs both once to compare their rows, then in turns for their median times. */
+  static Race of(
+      String name,
+      Callable<List<List<String>>> ours,
+      Callable<Optional<List<List<String>>>> rival)
+      throws Exception {
+    List<List<String>> rows = ours.call();
+    long start = System.nanoTime();
+    Optional<List<List<String>>> expected = rival.call();
+    double first = (System.nanoTime() - start) / 1e6;
+    if (expected.isEmpty()) {
+      return new Race(name, Stopwatch.medians(0, 3, ours::call)[0], first, true).printed();
+    }
+    Answers.requireSame(name, expected.get(), rows);
+    int rounds = (int) Math.max(3, Math.min(MOST_ROUNDS, BUDGET_MILLIS / first / 2)) | 1;
+    double[] times = Stopwatch.medians(0, rounds, ours::call, rival::call);
+    return new Race(name, times[0], times[1], false).printed();
+  }
+
+  double speedUp() {
+    return rivalMillis / millis;
+  }
+
+  static double geometricMean(List<Race> races) {
+    return Math.exp(races.stream().mapToDouble(race -> Math.log(race.speedUp())).average().orElseThrow());
+  }
+
+  static Race worst(List<Race> races) {
+    return races.stream().min(Comparator.comparingDouble(Race::speedUp)).orElseThrow();
+  }
+
+  private Race printed() {
+    System.err.printf(
+        Locale.ROOT,
+        "%-34s %8.1f ms %9.1f ms%s %7.2fx%n",
+        name,
+        millis,
+        rivalMillis,
+        capped ? "+" : " ",
+        speedUp());
+    return this;
+  }
+}

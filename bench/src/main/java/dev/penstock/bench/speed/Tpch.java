@@ -1,0 +1,79 @@
+package dev.penstock.bench.speed;
+
+import java.util.ArrayList;
+import java.sql.Connection;
+import dev.penstock.Flow;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import dev.penstock.Penstock;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.stream.Stream;
+import dev.penstock.testdata.TestDatabase;
+import dev.penstock.testdata.TestEngine;
+
+/** The 22 queries of TPC-H as plans, against their reference SQL. */
+public final class Tpch {
+  /** The reference is stopped after so long, and counted as if it had finished then. */
+  static final int CAP_SECONDS = Integer.getInteger("cap", 30);
+
+  private Tpch() {}
+
+  /** Takes {@code ENGINE SCALE [QUERY...]}. With {@code -Durl=...} it keeps its tables there. */
+  public static void main(String[] arguments) throws Exception {
+    List<Integer> queries = Stream.of(arguments).skip(2).map(Integer::valueOf).toList();
+    TestEngine engine = TestEngine.valueOf(arguments[0].toUpperCase(Locale.ROOT));
+    List<Race> races = run(engine, Double.parseDouble(arguments[1]), queries);
+    System.out.printf(Locale.ROOT, "geometric mean: %.2fx%n", Race.geometricMean(races));
+  }
+
+  /** Races some queries, or with none given all. */
+  static List<Race> run(TestEngine engine, double scale, List<Integer> only) throws Exception {
+    var races = new ArrayList<Race>();
+    try (TestDatabase database = Dataset.database(engine, System.getProperty("url"));
+        Penstock db = Penstock.open(database.url());
+        Connection connection = database.connect()) {
+      TpchData.at(scale).load(database, db);
+      for (int query = 1; query <= TpchData.QUERIES; query++) {
+        Flow plan = TpchData.plan(query);
+        String sql = TpchData.sql(query);
+        if (only.isEmpty() || only.contains(query)) {
+          // Rows that tie in the order may come either way round.
+          races.add(
+              Race.of(
+                  "Q" + query,
+                  () -> Answers.sorted(Answers.of(db.prepare(plan).list())),
+                  () -> reference(connection, sql).map(Answers::sorted)));
+        }
+      }
+    }
+    return races;
+  }
+
+  private static Optional<List<List<String>>> reference(Connection connection, String sql)
+      throws SQLException {
+    long start = System.nanoTime();
+    try (Statement statement = connection.createStatement()) {
+      statement.setQueryTimeout(CAP_SECONDS);
+      var rows = new ArrayList<List<String>>();
+      try (ResultSet result = statement.executeQuery(sql)) {
+        int width = result.getMetaData().getColumnCount();
+        while (result.next()) {
+          var row = new ArrayList<String>();
+          for (int i = 1; i <= width; i++) {
+            row.add(String.valueOf(result.getString(i)));
+          }
+          rows.add(row);
+        }
+      }
+      return Optional.of(rows);
+    } catch (SQLException e) {
+      if (System.nanoTime() - start < CAP_SECONDS * 0.99e9) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+  }
+}

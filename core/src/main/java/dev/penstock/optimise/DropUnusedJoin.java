@@ -1,0 +1,62 @@
+package dev.penstock.optimise;
+
+import java.util.ArrayDeque;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.calcite.rel.core.JoinRelType;
+import java.util.List;
+import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.rel.logical.LogicalJoin;
+import dev.penstock.tree.Matched;
+import dev.penstock.tree.Nodes;
+import java.util.Optional;
+import org.apache.calcite.rel.RelNode;
+import dev.penstock.tree.Rex;
+import dev.penstock.tree.RowWise;
+import dev.penstock.tree.Scan;
+import java.util.Set;
+
+/**
+ * Drops a left join that nothing reads, in the cases that {@link Pruning} cannot see: a best match,
+ * and any join whose repeated rows an aggregate ignores.
+ */
+final class DropUnusedJoin implements Rewrite {
+  private static final Set<String> IGNORE_REPEATS = Set.of("min", "max", "bool_and", "bool_or");
+
+  @Override
+  public Optional<RelNode> of(RelNode node) {
+    if (node instanceof Scan scan) {
+      return Matched.of(scan)
+          .filter(matched -> matched.keepsEachRow() && matched.atMostOnce())
+          .filter(matched -> scan.columns().stream().allMatch(field -> field < matched.columns()))
+          .map(matched -> Nodes.pick(matched.left(), scan.columns()));
+    }
+    return node instanceof LogicalAggregate aggregate
+            && RowWise.base(aggregate.getInput()) instanceof LogicalJoin
+            && aggregate.getAggCallList().stream()
+                .allMatch(
+                    call ->
+                        call.isDistinct()
+                            || IGNORE_REPEATS.contains(Rex.overload(call.getAggregation()).name()))
+        ? withoutUnread(aggregate.getInput())
+            .map(input -> aggregate.copy(aggregate.getTraitSet(), List.of(input)))
+        : Optional.empty();
+  }
+
+  private static Optional<RelNode> withoutUnread(RelNode joins) {
+    JoinChain chain = JoinChain.of(joins);
+    ImmutableBitSet read = JoinChain.read(JoinChain.concat(chain.conditions(), chain.outputs()));
+    var kept = new ArrayDeque<JoinChain.Link>();
+    for (int i = chain.links().size() - 1; i >= 0; i--) {
+      JoinChain.Link link = chain.links().get(i);
+      if (link.type() != JoinRelType.LEFT || read.intersects(link.fields())) {
+        kept.addFirst(link);
+        read = read.union(JoinChain.read(link.on()));
+      }
+    }
+    return kept.size() == chain.links().size()
+        ? Optional.empty()
+        : Optional.of(
+            new JoinChain(List.copyOf(kept), chain.conditions(), chain.outputs())
+                .tree(chain.outputs(), Nodes.names(joins)));
+  }
+}

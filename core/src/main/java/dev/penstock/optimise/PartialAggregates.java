@@ -1,0 +1,139 @@
+package dev.penstock.optimise;
+
+import dev.penstock.tree.Aggregation;
+import java.util.ArrayList;
+import dev.penstock.function.Functions;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Locale;
+import dev.penstock.function.Overload;
+import dev.penstock.tree.Rex;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import dev.penstock.tree.RowWise;
+import java.util.Set;
+import dev.penstock.schema.Trait;
+import dev.penstock.type.Type;
+import dev.penstock.type.Types;
+
+/**
+ * Aggregates in two halves: the early ones see the rows of one link, and the late ones see their
+ * results after the joins. The lists that it gives run in parallel.
+ */
+final class PartialAggregates {
+  private static final Set<String> OF_THEMSELVES = Set.of("sum", "min", "max", "bool_and", "bool_or");
+
+  private final JoinChain.Link facts;
+  private final int firstInChain;
+  private final int firstInResult;
+  private final List<Aggregation> early = new ArrayList<>();
+  private final List<String> names = new ArrayList<>();
+
+  /** Takes where the early results stand among the chain's fields, and the late ones in theirs. */
+  PartialAggregates(JoinChain.Link facts, int firstInChain, int firstInResult) {
+    this.facts = facts;
+    this.firstInChain = firstInChain;
+    this.firstInResult = firstInResult;
+  }
+
+  /** Returns whether a call over a link's fields can be computed in two halves. */
+  static boolean splits(Aggregation call, JoinChain.Link facts) {
+    String name = call.overload().name();
+    // The mean of wide integers fits where their sum does not.
+    boolean mean =
+        name.equals("avg")
+            && (!Rex.type(call.arguments().get(0)).is(Type.Kind.INTEGER)
+                || RowWise.origin(facts.node(), facts.local(call.arguments().get(0)))
+                    .filter(column -> column.is(Trait.NARROW))
+                    .isPresent());
+    // An outer join's unmatched row has no group, so it must add nothing.
+    boolean skipsUnmatched =
+        call.filter() == null && call.arguments().stream().allMatch(RexInputRef.class::isInstance);
+    return call.fitsWindow()
+        && (mean || name.equals("count") || OF_THEMSELVES.contains(name))
+        && (facts.isInner() || skipsUnmatched);
+  }
+
+  /** Adds the halves of a call, and returns its value over the late results. */
+  RexNode add(Aggregation call, String name) {
+    if (call.overload().name().equals("avg")) {
+      return mean(call, name);
+    }
+    RexNode result = half(call, name);
+    return call.overload().name().equals("count") ? orElse(result, 0) : result;
+  }
+
+  private RexNode mean(Aggregation call, String name) {
+    RexNode value = call.arguments().get(0);
+    Type type = Rex.type(value);
+    String kind = type.kind().name().toLowerCase(Locale.ROOT);
+    var total =
+        new Aggregation(
+            Functions.STANDARD.get("sum(" + kind + ")"),
+            type.is(Type.Kind.DECIMAL) ? Types.total(type) : type,
+            call.arguments(),
+            false,
+            call.filter(),
+            List.of());
+    RexNode sum = half(total, name + "_sum");
+    RexNode count = half(Aggregation.of("count(any)", value).where(call.filter()), name + "_count");
+    RexNode divisor =
+        switch (type.kind()) {
+          case DECIMAL ->
+              Rex.call(
+                  Functions.STANDARD.get("as_decimal(any)"),
+                  Types.asDecimal(Type.INTEGER),
+                  List.of(count));
+          case DOUBLE -> Rex.call("to_double(integer)", count);
+          default -> count;
+        };
+    return Rex.call(
+        Functions.STANDARD.get("/(" + kind + ", " + kind + ")"), call.type(), List.of(sum, divisor));
+  }
+
+  private RexNode half(Aggregation call, String name) {
+    if (!early.contains(call)) {
+      early.add(call);
+      names.add(name);
+    }
+    return Rex.field(firstInResult + early.indexOf(call), call.type());
+  }
+
+  List<String> names() {
+    return names;
+  }
+
+  /** Returns the calls over the link's own node. */
+  List<Aggregation> early() {
+    return early.stream().map(call -> call.map(facts::local)).toList();
+  }
+
+  /** Returns what the late calls take, over the chain's fields. */
+  List<RexNode> inputs() {
+    return IntStream.range(0, early.size())
+        .mapToObj(
+            i -> {
+              RexNode partial = Rex.field(firstInChain + i, early.get(i).type());
+              boolean countsUnmatched = !facts.isInner() && early.get(i).arguments().isEmpty();
+              return countsUnmatched ? orElse(partial, 1) : partial;
+            })
+        .toList();
+  }
+
+  /** Returns the calls over rows that have the group keys and then those inputs. */
+  List<Aggregation> late() {
+    return IntStream.range(0, early.size())
+        .mapToObj(
+            i -> {
+              Overload function = early.get(i).overload();
+              return Aggregation.of(
+                  function.name().equals("count") ? "sum(integer)" : function.signature(),
+                  Rex.field(firstInResult + i, early.get(i).type()));
+            })
+        .toList();
+  }
+
+  private static RexNode orElse(RexNode count, int otherwise) {
+    return Rex.call("coalesce(any, any...)", count, Rex.constant(otherwise));
+  }
+}

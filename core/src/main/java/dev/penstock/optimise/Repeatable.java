@@ -1,0 +1,23 @@
+package dev.penstock.optimise;
+
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.logical.LogicalSort;
+import org.apache.calcite.rel.RelNode;
+import dev.penstock.tree.Scan;
+
+/** Tells whether a tree may be computed twice in one statement. */
+final class Repeatable {
+  private Repeatable() {}
+
+  /**
+   * A limit or a window may choose other rows among ties the second time, and copies of copies of
+   * flows would grow without bound.
+   */
+  static boolean is(RelNode node) {
+    boolean chooses =
+        node instanceof LogicalSort
+            || (node instanceof LogicalProject project && project.containsOver())
+            || (node instanceof Scan scan && !scan.input().trees().isEmpty());
+    return !chooses && node.getInputs().stream().allMatch(Repeatable::is);
+  }
+}
