@@ -19,12 +19,19 @@ public enum Feature {
   COMPUTES_ONCE,
   /** Computes a CTE again for each reader. With it, a costly flow that is read twice is staged. */
   RECOMPUTES_CTE,
+  /**
+   * Moves a join's condition into a subquery, and runs that again for each row. With it, a subquery
+   * that groups or combines rows is fenced.
+   */
+  RERUNS_SUBQUERIES,
   /** Loses the type of a NULL that it computes while it plans. With it, such numbers are cast. */
   UNTYPED_FOLDING,
   /**
    * Fails when it indexes the result of an intersect or an except. With it, that is copied first.
    */
   FRAGILE_SET_RESULTS,
+  /** Puts the row in every frame when it knows that there is just one. With it, that is guarded. */
+  FRAMES_HOLD_A_LONE_ROW,
   /** CREATE TABLE belongs to the transaction, and does not commit it. */
   TRANSACTIONAL_DDL,
   /** Temporary tables go by themselves when the transaction ends. */

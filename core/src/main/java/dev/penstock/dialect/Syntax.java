@@ -71,6 +71,13 @@ public abstract class Syntax {
   public abstract Sql inList(
       Sql value, List<@Nullable Object> list, Type elements, UnaryOperator<Sql> each);
 
+  /** Returns {@code value in (items)}. */
+  public Sql in(Sql value, List<Sql> items) {
+    Sql list = Sql.list(", ", items.stream().map(item -> item.beside(value)).toList());
+    return Sql.infix(
+        Type.BOOLEAN, "in", Precedence.COMPARISON, List.of(value, Sql.of(Type.BOOLEAN, "({0})", list)));
+  }
+
   /** Returns whether NULLs come first when a sort does not say, if that is known. */
   public abstract Optional<Boolean> putsNullsFirst(boolean descending);
 

@@ -110,4 +110,9 @@ public record Call(
     all.add(clause);
     return template.replace(hole, before + "{" + (all.size() - 1) + "}");
   }
+
+  /** Returns the same call of other arguments. */
+  public Call with(List<Sql> others) {
+    return new Call(overload, type, others, clauses, translator);
+  }
 }

@@ -31,7 +31,7 @@ record CopyFlow(Estimates estimates, Dialect dialect, UnaryOperator<RelNode> sim
     RelNode copy =
         simplify.apply(
             node instanceof LogicalFilter filter ? Nodes.filter(own, filter.getCondition()) : own);
-    double keeping = dialect.has(Feature.RECOMPUTES_CTE) ? JoinCosts.STORE / 2 : 2;
+    double keeping = dialect.has(Feature.RECOMPUTES_CTE) ? JoinCosts.STORE / 2 : 4;
     return Repeatable.is(copy) && estimates.work(copy) <= keeping * estimates.rows(scan)
         ? Optional.of(copy)
         : Optional.empty();

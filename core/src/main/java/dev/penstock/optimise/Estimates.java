@@ -1,5 +1,7 @@
 package dev.penstock.optimise;
 
+import org.apache.calcite.sql.SqlKind;
+
 import java.util.stream.Collectors;
 import dev.penstock.dialect.Dialect;
 import dev.penstock.dialect.Feature;
@@ -38,6 +40,7 @@ final class Estimates {
   /** How many rows share a value when nothing else is known. */
   private static final double ROWS_PER_VALUE = 4;
 
+  private static final double SOUGHT = 0.01;
   private static final double USUAL_LIMIT = 100;
   private static final double DAYS = 3_000;
   private static final double PERIODS = 100;
@@ -126,7 +129,10 @@ final class Estimates {
     if (Keys.areUnique(filter, Set.of())) {
       return new Size(Math.min(1, rows), indexed.isEmpty() ? work : Math.min(1, work));
     }
-    return new Size(Math.max(1, rows * Selectivity.of(terms)), work * Selectivity.of(indexed));
+    // People index what tells rows apart.
+    double sought = indexed.stream().anyMatch(term -> !term.isA(SqlKind.ORDER_COMPARISON)) ? SOUGHT : 1;
+    return new Size(
+        Math.max(1, rows * Selectivity.of(terms) * sought), work * Selectivity.of(indexed) * sought);
   }
 
   /** Returns how many different values some fields have in the tables, before any filter. */

@@ -1,5 +1,7 @@
 package dev.penstock.optimise;
 
+import dev.penstock.tree.Input;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -184,9 +186,15 @@ record JoinChain(List<Link> links, List<RexNode> conditions, List<RexNode> outpu
 
   /** Joins the links in their order, and computes some values of the result. */
   RelNode tree(List<RexNode> values, List<String> names) {
+    return tree(values, names, Set.of());
+  }
+
+  /** Like that, but the engine must finish its joins after each such number of links. */
+  RelNode tree(List<RexNode> values, List<String> names, Set<Integer> fences) {
     var positions = new HashMap<Integer, Integer>();
     var open = new ArrayList<>(conditions);
     RelNode tree = null;
+    int joined = 0;
     for (Link link : links) {
       int start = tree == null ? 0 : Nodes.width(tree);
       link.fields().forEach(field -> positions.put(field, start + field - link.offset));
@@ -203,6 +211,9 @@ record JoinChain(List<Link> links, List<RexNode> conditions, List<RexNode> outpu
         tree = Nodes.join(tree, link.node, holds, link.type);
       } else {
         tree = Nodes.filter(Nodes.join(tree, link.node, placed.apply(Rex.and(link.on)), link.type), holds);
+      }
+      if (fences.contains(++joined)) {
+        tree = Nodes.share("selected", tree, Input.Shared.Keep.ORDERED);
       }
     }
     return Nodes.project(

@@ -1,5 +1,7 @@
 package dev.penstock.optimise;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.ArrayList;
 import java.util.function.BinaryOperator;
 import java.util.Comparator;
@@ -44,8 +46,8 @@ final class JoinCosts {
   private final Map<RexNode, ImmutableBitSet> reads = new IdentityHashMap<>();
   private final Map<List<RexNode>, Double> counted = new HashMap<>();
 
-  /** Some links in an order, the fields that they have, and the size of their join. */
-  record Order(List<JoinChain.Link> links, ImmutableBitSet fields, Estimates.Size size) {}
+  /** Some links in an order, the fields that they have, their join's size, and all but the last. */
+  record Order(List<JoinChain.Link> links, ImmutableBitSet fields, Estimates.Size size, @Nullable Order before) {}
 
   JoinCosts(JoinChain chain, Estimates estimates) {
     this.chain = chain;
@@ -69,16 +71,27 @@ final class JoinCosts {
     for (int joined = 1; joined < count; joined++) {
       var next = new LinkedHashMap<ImmutableBitSet, Order>();
       for (Order order : best) {
-        for (JoinChain.Link link : chain.links()) {
-          if (mayFollow(order, link)) {
-            Order longer = then(order, link);
-            next.merge(longer.fields, longer, BinaryOperator.minBy(cheaper));
-          }
+        for (JoinChain.Link link : followers(order)) {
+          Order longer = then(order, link);
+          next.merge(longer.fields, longer, BinaryOperator.minBy(cheaper));
         }
       }
       best = next.values().stream().sorted(cheaper).limit(1 + SEARCHED / (count * count)).toList();
     }
     return best.stream().min(cheaper).orElseGet(this::asWritten);
+  }
+
+  /** Returns the links that may come next. One with no key to the others waits for those with one. */
+  private List<JoinChain.Link> followers(Order order) {
+    List<JoinChain.Link> possible = chain.links().stream().filter(link -> mayFollow(order, link)).toList();
+    List<JoinChain.Link> keyed =
+        possible.stream()
+            .filter(
+                link ->
+                    !link.isInner()
+                        || becomingReady(order.fields, link).stream().anyMatch(term -> link.key(term).isPresent()))
+            .toList();
+    return keyed.isEmpty() ? possible : keyed;
   }
 
   private boolean mayFollow(Order order, JoinChain.Link link) {
@@ -92,7 +105,7 @@ final class JoinCosts {
     return new Order(
         List.of(link),
         link.fields(),
-        new Estimates.Size(estimates.rows(link.node()) * kept, estimates.work(link.node())));
+        new Estimates.Size(estimates.rows(link.node()) * kept, estimates.work(link.node())), null);
   }
 
   private Order then(Order before, JoinChain.Link link) {
@@ -128,7 +141,7 @@ final class JoinCosts {
     return new Order(
         JoinChain.concat(before.links, List.of(link)),
         before.fields.union(link.fields()),
-        new Estimates.Size(Math.max(1, probes * growth), before.size.work() + work));
+        new Estimates.Size(Math.max(1, probes * growth), before.size.work() + work), before);
   }
 
   private List<RexNode> becomingReady(ImmutableBitSet before, JoinChain.Link link) {

@@ -1,5 +1,12 @@
 package dev.penstock.optimise;
 
+import java.util.HashSet;
+import org.apache.calcite.util.ImmutableBitSet;
+
+import org.apache.calcite.rel.logical.LogicalSort;
+import dev.penstock.tree.Rex;
+import dev.penstock.tree.RowWise;
+
 import java.util.Collections;
 import java.util.function.Consumer;
 import java.util.IdentityHashMap;
@@ -16,43 +23,92 @@ import org.apache.calcite.sql.SqlKind;
 
 /**
  * Orders joins for an engine that can only look rows up: the most selective side leads, indexes
- * serve the rest where they can, and what has to be staged is small.
+ * serve the rest where they can, and what has to be staged is small. Such an engine orders joins
+ * again by its indexes alone, so a beginning that drops most rows is fenced off.
  */
-record JoinOrder(Estimates estimates) implements Rewrite {
+final class JoinOrder {
   /** The guesses are rough, so the order that was written stands unless another is well ahead. */
   private static final double AHEAD = 0.75;
 
-  @Override
-  public Optional<RelNode> of(RelNode node) {
-    if (!(node instanceof LogicalJoin && estimates.work(node) >= Estimates.LARGE * JoinCosts.STORE)) {
+  /** A link is selective if it leaves less than this share of the rows. */
+  private static final double SELECTIVE = 0.4;
+
+  private final Estimates estimates;
+  private final Consumer<String> fired;
+
+  JoinOrder(Estimates estimates, Consumer<String> fired) {
+    this.estimates = estimates;
+    this.fired = fired;
+  }
+
+  /** Orders each chain of a tree as a whole. */
+  RelNode apply(RelNode node) {
+    return apply(node, false);
+  }
+
+  /** Rows that a limit may stop early are not fenced, since a fence computes them all. */
+  private RelNode apply(RelNode node, boolean limited) {
+    JoinChain written = node instanceof LogicalJoin ? JoinChain.of(node) : null;
+    if (written == null || written.links().size() == 1) {
+      boolean stops = node instanceof LogicalSort sort ? sort.fetch != null : limited && RowWise.is(node);
+      return Nodes.mapInputs(node, input -> apply(input, stops));
+    }
+    JoinChain chain = written;
+    for (JoinChain.Link link : written.links()) {
+      RelNode inside = apply(link.node());
+      chain =
+          inside.equals(link.node())
+              ? chain
+              : chain.with(link, new JoinChain.Link(inside, link.offset(), link.type(), link.on()));
+    }
+    Optional<RelNode> better =
+        estimates.work(node) >= Estimates.LARGE * JoinCosts.STORE / 2
+            ? ordered(node, chain, limited)
+            : Optional.empty();
+    return better.isPresent() || chain == written
+        ? better.orElse(node)
+        : chain.tree(chain.outputs(), Nodes.names(node));
+  }
+
+  private Optional<RelNode> ordered(RelNode node, JoinChain written, boolean limited) {
+    JoinChain freed = withSemiJoinsFreed(written);
+    JoinCosts.Order best = new JoinCosts(freed, estimates).cheapest();
+    boolean ahead = best.size().work() < AHEAD * estimates.work(node);
+    JoinCosts.Order order = ahead ? best : new JoinCosts(written, estimates).asWritten();
+    var chain = new JoinChain(order.links(), (ahead ? freed : written).conditions(), written.outputs());
+    Set<Integer> fences = limited ? Set.of() : fences(chain, order);
+    if (!ahead && fences.isEmpty()) {
       return Optional.empty();
     }
-    JoinChain chain = withSemiJoinsFreed(JoinChain.of(node));
-    JoinCosts.Order best = new JoinCosts(chain, estimates).cheapest();
-    return chain.links().size() > 1 && best.size().work() < AHEAD * estimates.work(node)
-        ? Optional.of(
-            new JoinChain(best.links(), chain.conditions(), chain.outputs())
-                .tree(chain.outputs(), Nodes.names(node)))
-        : Optional.empty();
+    fired.accept("JoinOrder");
+    return Optional.of(chain.tree(chain.outputs(), Nodes.names(node), fences));
   }
 
-  /** A chain is ordered once, as a whole. */
-  @Override
-  public RelNode everywhere(RelNode node, Consumer<String> fired) {
-    if (!(node instanceof LogicalJoin) || JoinChain.of(node).links().size() == 1) {
-      return Nodes.mapInputs(node, input -> everywhere(input, fired));
+  /** Returns after how many links to fence: wherever one is selective and an inner one follows. */
+  private static Set<Integer> fences(JoinChain chain, JoinCosts.Order whole) {
+    var fences = new HashSet<Integer>();
+    JoinCosts.Order unfenced = whole;
+    for (JoinCosts.Order order = whole.before(); order != null; order = order.before()) {
+      JoinCosts.Order before = order.before();
+      double offered = before == null ? order.size().work() : before.size().rows();
+      if (offered >= Estimates.LARGE
+          && order.size().rows() < offered * SELECTIVE
+          && whole.links().get(order.links().size()).isInner()
+          && (before != null || canFollow(chain, unfenced.fields()))) {
+        fences.add(order.links().size());
+        unfenced = order;
+      }
     }
-    Set<RelNode> links = Collections.newSetFromMap(new IdentityHashMap<>());
-    JoinChain.of(node).links().forEach(link -> links.add(link.node()));
-    Optional<RelNode> better = of(node);
-    better.ifPresent(unused -> fired.accept("JoinOrder"));
-    return insideLinks(better.orElse(node), links, fired);
+    return fences;
   }
 
-  private RelNode insideLinks(RelNode node, Set<RelNode> links, Consumer<String> fired) {
-    return links.contains(node)
-        ? everywhere(node, fired)
-        : Nodes.mapInputs(node, input -> insideLinks(input, links, fired));
+  /** Returns whether the engine could look the first link up from others that have these fields. */
+  private static boolean canFollow(JoinChain chain, ImmutableBitSet fields) {
+    JoinChain.Link first = chain.links().get(0);
+    return chain.conditions().stream()
+        .filter(term -> fields.contains(JoinChain.read(term)))
+        .flatMap(term -> first.key(term).stream())
+        .anyMatch(key -> RowWise.isIndexed(first.node(), first.local(key.own())));
   }
 
   /** A semi join that matches at most once is an inner join, which may come first. */

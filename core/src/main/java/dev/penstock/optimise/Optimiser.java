@@ -74,7 +74,7 @@ public final class Optimiser {
     RelNode tree =
         one(
             Nodes.pick(wanted(flow, demand.filters()), columns),
-            flow.keep() != Input.Shared.Keep.MATERIALIZED);
+            flow.keep() != Input.Shared.Keep.MATERIALIZED && flow.keep() != Input.Shared.Keep.ORDERED);
     boolean stored =
         improve
             && flow.keep() == Input.Shared.Keep.IF_REPEATED
@@ -105,7 +105,7 @@ public final class Optimiser {
     return Nodes.filter(tree, any);
   }
 
-  /** With {@code reshape} false, the tree is one that a step has planned itself. */
+  /** With {@code reshape} false, the tree has been planned already. */
   private RelNode one(RelNode original, boolean reshape) {
     RelNode node = inlining.apply(original, !(improve && reshape));
     if (improve) {
@@ -129,8 +129,10 @@ public final class Optimiser {
     for (Rewrite rewrite : rewrites()) {
       node = rewritten(node, rewrite);
     }
-    inlining.survey(node);
-    RelNode whole = inlining.apply(node, true);
+    RelNode ordered =
+        dialect.has(Feature.HASH_JOIN) ? node : new JoinOrder(estimates, this::fire).apply(node);
+    inlining.survey(ordered);
+    RelNode whole = inlining.apply(ordered, true);
     return whole.equals(node) ? node : simplified(whole, this::fire);
   }
 
@@ -152,8 +154,7 @@ public final class Optimiser {
             anywhere,
             List.of(
                 new FilterFromOr(estimates),
-                new StageDistinctKeys(estimates),
-                new JoinOrder(estimates)));
+                new StageDistinctKeys(estimates)));
   }
 
   private RelNode rewritten(RelNode node, Rewrite rewrite) {

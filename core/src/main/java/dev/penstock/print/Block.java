@@ -96,6 +96,11 @@ final class Block {
         || sources().anyMatch(source -> source.nesting().filtered());
   }
 
+  /** Returns whether a condition from outside could reach a group, a window or a set step. */
+  boolean isCostly() {
+    return !isLimited() && (!isRowWise() || sources().anyMatch(source -> source.nesting().costly()));
+  }
+
   boolean hasParameters() {
     return Stream.of(
                 columns,

@@ -99,8 +99,11 @@ final class Blocks {
                 .allMatch(i -> values.get(i) instanceof RexInputRef field && field.getIndex() == i);
     boolean afterRowsAreChosen = windows || values.stream().anyMatch(Rex::isFallible);
     boolean nested = windows && (input.groupBy != null || reads(values, input, Sql.Content.WINDOW));
+    // Only an aggregate among its columns tells an engine that all rows make one group.
+    boolean losesGroup =
+        input.groupBy != null && input.groupBy.isEmpty() && !reads(values, input, Sql.Content.AGGREGATE);
     Block block =
-        (input.isCompound() && !same)
+        (input.isCompound() && !same) || losesGroup
                 || (afterRowsAreChosen && (input.isLimited() || !input.having.isEmpty()))
                 || nested
             ? subqueries.wrap(input)

@@ -84,21 +84,7 @@ public final class Comparisons {
   }
 
   Sql in(List<Sql> operands) {
-    return indexable(
-        operands,
-        all ->
-            Sql.infix(
-                Type.BOOLEAN,
-                "in",
-                Precedence.COMPARISON,
-                List.of(
-                    all.get(0),
-                    Sql.of(
-                        Type.BOOLEAN,
-                        "({0})",
-                        Sql.list(
-                            ", ",
-                            all.stream().skip(1).map(item -> item.beside(all.get(0))).toList())))));
+    return indexable(operands, all -> dialect.syntax().in(all.get(0), all.subList(1, all.size())));
   }
 
   Sql inList(Sql value, Parameter list) {

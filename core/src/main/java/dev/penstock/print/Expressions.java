@@ -91,6 +91,9 @@ final class Expressions {
   private Sql keepingType(Sql sql, List<Sql> arguments) {
     boolean foldable =
         sql.holds(Sql.Content.FOLDABLE)
+            || arguments.stream().anyMatch(argument -> argument.holds(Sql.Content.FOLDABLE))
+            || (sql.precedence().compareTo(Precedence.AND) <= 0
+                && arguments.stream().anyMatch(argument -> argument.constant().filter(Boolean.class::isInstance).isPresent()))
             || (!arguments.isEmpty()
                 && arguments.stream().allMatch(argument -> argument.constant().isPresent()));
     if (!foldable || sql.constant().isPresent() || !dialect.has(Feature.UNTYPED_FOLDING)) {
@@ -98,7 +101,8 @@ final class Expressions {
     }
     Type type = sql.type();
     boolean typedByColumn = sql.holds(Sql.Content.COLUMN) && sql.precedence() != Precedence.ATOM;
-    if (typedByColumn || (!type.isNumber() && !type.isDated())) {
+    if (typedByColumn || type.is(Type.Kind.TEXT) || type.is(Type.Kind.OTHER) || type.is(Type.Kind.UNKNOWN)
+ || (type.is(Type.Kind.BOOLEAN) && sql.precedence() != Precedence.ATOM)) {
       return sql.holding(Sql.Content.FOLDABLE);
     }
     return dialect.syntax().cast(sql, type).withTraits(sql.traits()).holding(Sql.Content.FOLDABLE);
@@ -215,8 +219,7 @@ final class Expressions {
     if (call instanceof RexOver over) {
       var clauses = new Call.Clauses(false, null, over(over));
       return arguments ->
-          dialect
-              .translate(function.orElseThrow(), type, arguments, clauses)
+          besideOthers(over, dialect.translate(function.orElseThrow(), type, arguments, clauses))
               .holding(Sql.Content.WINDOW);
     } else if (function.isPresent()) {
       return arguments -> {
@@ -308,6 +311,30 @@ final class Expressions {
                   + bound(to)));
     }
     return Sql.of(Type.BOOLEAN, " over ({0})", Sql.list(" ", clauses)).ranked(Precedence.ATOM);
+  }
+
+  /** Makes a frame that leaves out its own row empty when there is no other row. */
+  private Sql besideOthers(RexOver over, Sql call) {
+    RexWindow window = over.getWindow();
+    if (!dialect.has(Feature.FRAMES_HOLD_A_LONE_ROW)
+        || !(isAway(window.getLowerBound(), false) || isAway(window.getUpperBound(), true))) {
+      return call;
+    }
+    // NULLs are in range of each other.
+    Sql others =
+        window.isRows()
+            ? Sql.of(Type.BOOLEAN, "count(*) over () > 1")
+            : Sql.of(Type.BOOLEAN, "count(*) over () > 1 or {0} is null", print(window.orderKeys.get(0).getKey()));
+    boolean counts = Rex.overload(over.getAggOperator()).name().equals("count");
+    return Sql.of(call.type(), "case when {0} then {1}" + (counts ? " else 0 end" : " end"), others, call)
+        .withTraits(call.traits());
+  }
+
+  private static boolean isAway(RexWindowBound bound, boolean preceding) {
+    RexNode offset = bound.getOffset();
+    return offset != null
+        && bound.isPreceding() == preceding
+        && ((Number) Rex.value(offset).orElseThrow()).doubleValue() > 0;
   }
 
   private Block.Ordering measured(Block.Ordering key, RexWindow window) {

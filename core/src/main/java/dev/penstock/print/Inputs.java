@@ -70,7 +70,7 @@ final class Inputs {
     }
     Input.Shared.Keep keep = ((Input.Shared) input).keep();
     Block block = blocks.of(body.trees().get(0));
-    block.flow = input.name();
+    block.flow = keep == Input.Shared.Keep.ORDERED ? block.flow : input.name();
     if (keep == Input.Shared.Keep.MATERIALIZED) {
       return subqueries.materialized(block);
     }
@@ -95,7 +95,7 @@ final class Inputs {
     // With no estimate of its rows it may be a view, and so have a filter of its own.
     var nesting =
         new Rowset.Nesting(
-            0, false, table.rows() < 0 && table.indexes().isEmpty(), table.rows(), false);
+            0, false, table.rows() < 0 && table.indexes().isEmpty(), table.rows(), false, false);
     if (input.query().isPresent()) {
       String sql = input.query().get();
       String escaped = workspace.dialect().driver().escape(sql);

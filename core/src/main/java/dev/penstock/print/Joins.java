@@ -208,7 +208,12 @@ final class Joins {
             field >= offset && field < offset + side.columns.size()
                 ? side.columns.get(field - offset).size()
                 : 1;
-    if (Rex.isFallible(pair.condition) && side.isFiltered()) {
+    boolean rerun =
+        workspace.dialect().has(Feature.RERUNS_SUBQUERIES)
+            && side.isCostly()
+            && !(side == pair.left ? pair.right : pair.left).few
+            && !pair.condition.isAlwaysTrue();
+    if (rerun || (Rex.isFallible(pair.condition) && side.isFiltered())) {
       return subqueries.shield(side);
     } else if (!Growth.allows(List.of(pair.condition), size)) {
       return subqueries.fence(side);

@@ -45,11 +45,12 @@ record Rowset(
    * @param filtered whether it may remove rows, which a failing cast must then not see
    * @param rows about how many rows it has, or -1
    * @param few see {@link Block#few}
+   * @param costly see {@link Block#isCostly}
    */
-  record Nesting(int depth, boolean parameters, boolean filtered, long rows, boolean few) {
+  record Nesting(int depth, boolean parameters, boolean filtered, long rows, boolean few, boolean costly) {
     /** Returns the facts of rows that are just there, and whose number is exact if it is known. */
     static Nesting of(int depth, boolean parameters, long rows) {
-      return new Nesting(depth, parameters, false, rows, rows >= 0 && rows <= Block.FEW_ROWS);
+      return new Nesting(depth, parameters, false, rows, rows >= 0 && rows <= Block.FEW_ROWS, false);
     }
   }
 }

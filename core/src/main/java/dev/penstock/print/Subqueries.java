@@ -90,7 +90,7 @@ final class Subqueries {
             block.hasParameters(),
             block.isFiltered() && !fence && !block.isLimited(),
             block.rows,
-            block.few);
+            block.few, block.isCostly() && !fence);
     return named(
         block.label(),
         Parts.text(keyword + "{0}", SelectWriter.nested(query)),
@@ -164,7 +164,7 @@ final class Subqueries {
         aliases,
         shapes,
         Set.of(),
-        new Rowset.Nesting(0, false, false, block.rows, block.few),
+        new Rowset.Nesting(0, false, false, block.rows, block.few, false),
         null,
         null);
   }

@@ -6,6 +6,8 @@ public enum Trait {
   NOT_NULL,
   /** An integer of at most 32 bits. */
   NARROW,
+  /** A column of exactly 32 bits, where the engine needs to be told from narrower ones. */
+  FULL_32_BITS,
   /** An integer of 64 bits. */
   WIDE,
   /** Text that the engine orders by code point already. */

@@ -123,6 +123,8 @@ public abstract sealed class Input {
       IF_REPEATED,
       /** A CTE that not even the engine merges. */
       FENCED,
+      /** The same, for the first of some joins whose order is settled. */
+      ORDERED,
       /**
        * A CTE that is planned and computed by itself, so that its cost does not sway its reader's
        * plan.

@@ -76,12 +76,7 @@ final class DuckDbFunctions extends SharedFunctions {
       add(
           name,
           call ->
-              new Call(
-                      call.overload(),
-                      call.type(),
-                      call.arguments().stream().map(argument -> alike(call, argument)).toList(),
-                      call.clauses(),
-                      call.translator())
+              call.with(call.arguments().stream().map(argument -> alike(call, argument)).toList())
                   .standard());
     }
     add("*(decimal, decimal)", this::product);
@@ -239,6 +234,15 @@ final class DuckDbFunctions extends SharedFunctions {
    * first.
    */
   private void conversions() {
+    // DuckDB computes a repeated part of a coalesce ahead, for every row.
+    add(
+        "or_fail",
+        call ->
+            call.with(
+                    List.of(
+                        call.argument(0),
+                        Sql.of(Type.TEXT, "case when {0} is null then {1} end", call.argument(0), call.argument(1))))
+                .standard());
     add(
         "to_integer(text)",
         call ->

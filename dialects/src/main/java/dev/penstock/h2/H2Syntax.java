@@ -1,5 +1,7 @@
 package dev.penstock.h2;
 
+import dev.penstock.sql.Precedence;
+
 import dev.penstock.dialect.Matching;
 import dev.penstock.dialect.Syntax;
 import dev.penstock.dialect.TempTable;
@@ -115,14 +117,44 @@ final class H2Syntax extends Syntax {
   @Override
   public Sql inList(
       Sql value, List<@Nullable Object> list, Type elements, UnaryOperator<Sql> each) {
+    List<@Nullable Object> possible =
+        list.stream().filter(item -> !value.is(Trait.FULL_32_BITS) || fits(item, value)).toList();
+    if (possible.isEmpty()) {
+      return Sql.of(Type.BOOLEAN, "{0} <> {0}", value);
+    }
     var column = new Column("value", elements);
-    Sql rows = Sql.atom(boundRows(List.of(column), List.of(list)), elements);
+    Sql rows = Sql.atom(boundRows(List.of(column), List.of(possible)), elements);
     return Sql.of(
         Type.BOOLEAN,
         "{0} in (select {1} from ({2}))",
-        value,
+        possible.stream().allMatch(item -> fits(item, value)) ? value : cast(value, value.type()),
         each.apply(Sql.atom(DSL.name(column.name()), elements)),
         rows);
+  }
+
+  /** H2 converts the items to the type of an indexed column, and fails on one that does not fit. */
+  @Override
+  public Sql in(Sql value, List<Sql> items) {
+    if (!value.type().is(Type.Kind.INTEGER)
+        || value.is(Trait.WIDE)
+        || items.stream().allMatch(item -> item.constant().filter(number -> fits(number, value)).isPresent())) {
+      return super.in(value, items);
+    }
+    Sql exact = super.in(cast(value, Type.INTEGER), items);
+    List<Sql> clamped =
+        items.stream()
+            .map(item -> Sql.of(Type.INTEGER, "least(greatest({0}, -2147483648), 2147483647)", item))
+            .toList();
+    return value.is(Trait.FULL_32_BITS)
+        ? Sql.infix(Type.BOOLEAN, "and", Precedence.AND, List.of(super.in(value, clamped), exact))
+        : exact;
+  }
+
+  private static boolean fits(@Nullable Object item, Sql column) {
+    return !(item instanceof Long number)
+        || column.is(Trait.WIDE)
+        || !column.type().is(Type.Kind.INTEGER)
+        || number == (column.is(Trait.FULL_32_BITS) ? number.intValue() : number.byteValue());
   }
 
   @Override

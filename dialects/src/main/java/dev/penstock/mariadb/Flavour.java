@@ -22,7 +22,7 @@ enum Flavour {
           Feature.PARAMETERS_IN_CTE,
           Feature.HASH_JOIN,
           Feature.DEEP_NESTING,
-          Feature.BOUND_ROWS,
+          Feature.BOUND_ROWS, Feature.FRAMES_HOLD_A_LONE_ROW,
           Feature.FRAGILE_SET_RESULTS));
 
   final String oldest;

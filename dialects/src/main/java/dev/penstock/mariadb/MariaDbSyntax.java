@@ -1,5 +1,7 @@
 package dev.penstock.mariadb;
 
+import dev.penstock.sql.Precedence;
+
 import dev.penstock.dialect.JsonRows;
 import dev.penstock.dialect.Matching;
 import dev.penstock.dialect.Syntax;
@@ -229,9 +231,19 @@ final class MariaDbSyntax extends Syntax {
     List<Sql> items =
         list.stream()
             .map(item -> each.apply(placeholder(Parts.bound(item, elements), elements)))
-            .map(item -> comparable(item, value).beside(value))
+            .map(item -> comparable(item, value))
             .toList();
-    return Sql.of(Type.BOOLEAN, "{0} in ({1})", value, Sql.list(", ", items));
+    return in(value, items);
+  }
+
+  /** In a list, MySQL compares times as text, so that 09:30:00 is not 09:30:00.000000. */
+  @Override
+  public Sql in(Sql value, List<Sql> items) {
+    if (flavour == Flavour.MARIADB || !value.type().is(Type.Kind.TIME)) {
+      return super.in(value, items);
+    }
+    List<Sql> equal = items.stream().map(item -> Sql.of(Type.BOOLEAN, "{0} = {1}", value, item)).toList();
+    return Sql.infix(Type.BOOLEAN, "or", Precedence.OR, equal).parenthesised();
   }
 
   /**
@@ -328,12 +340,18 @@ final class MariaDbSyntax extends Syntax {
         : super.literal(value, type);
   }
 
-  /** Text is bound bare: a cast would fix its collation, and so rule out a column's index. */
+  /**
+   * Text is bound bare: a cast would fix its collation, and so rule out a column's index. A time
+   * never is, since it would be compared as text.
+   */
   @Override
   public Sql placeholder(QueryPart questionMark, Type type) {
-    return type.is(Type.Kind.TEXT)
-        ? Sql.atom(questionMark, type).holding(Sql.Content.PARAMETER)
-        : super.placeholder(questionMark, type);
+    Sql bare = Sql.atom(questionMark, type).holding(Sql.Content.PARAMETER);
+    return switch (type.kind()) {
+      case TEXT -> bare;
+      case TIME -> cast(bare, type);
+      default -> super.placeholder(questionMark, type);
+    };
   }
 
   @Override

@@ -1,5 +1,8 @@
 package dev.penstock.bench.speed;
 
+import dev.penstock.Query;
+import dev.penstock.Row;
+
 import java.util.ArrayList;
 import java.nio.file.Files;
 import dev.penstock.Flow;
@@ -36,17 +39,12 @@ public final class Careless {
         Penstock db = Penstock.open(database.url())) {
       Shop.of(SALES, true).load(database, db);
       for (String name : only.isEmpty() ? names() : only) {
-        Flow plan = plan(name);
-        races.add(
-            Race.of(
-                name, () -> rows(db, plan), () -> Optional.of(rows(db.withoutOptimiser(), plan))));
+        Query<Row> optimised = db.prepare(plan(name));
+        Query<Row> asWritten = db.withoutOptimiser().prepare(plan(name));
+        races.add(Race.of(name, () -> Answers.of(optimised.list()), () -> Optional.of(Answers.of(asWritten.list()))));
       }
     }
     return races;
-  }
-
-  static List<List<String>> rows(Penstock db, Flow plan) {
-    return Answers.sorted(Answers.of(db.prepare(plan).list()));
   }
 
   static Flow plan(String name) {

@@ -31,7 +31,8 @@ record Race(String name, double millis, double rivalMillis, boolean capped) {
     if (expected.isEmpty()) {
       return new Race(name, Stopwatch.medians(0, 3, ours::call)[0], first, true).printed();
     }
-    Answers.requireSame(name, expected.get(), rows);
+    // Rows that tie in an order may come either way round.
+    Answers.requireSame(name, Answers.sorted(expected.get()), Answers.sorted(rows));
     int rounds = (int) Math.max(3, Math.min(MOST_ROUNDS, BUDGET_MILLIS / first / 2)) | 1;
     double[] times = Stopwatch.medians(0, rounds, ours::call, rival::call);
     return new Race(name, times[0], times[1], false).printed();

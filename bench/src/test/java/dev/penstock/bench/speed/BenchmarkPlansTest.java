@@ -40,10 +40,10 @@ class BenchmarkPlansTest {
       Shop.of(60_000, true).load(database, db);
       for (String name : Careless.names()) {
         Flow plan = Careless.plan(name);
-        assertThat(Careless.rows(db, plan))
+        assertThat(Answers.sorted(Answers.of(db.prepare(plan).list())))
             .as(name)
             .isNotEmpty()
-            .isEqualTo(Careless.rows(db.withoutOptimiser(), plan));
+            .isEqualTo(Answers.sorted(Answers.of(db.withoutOptimiser().prepare(plan).list())));
       }
     }
   }

@@ -1,0 +1,42 @@
+package dev.penstock.bench.speed;
+
+import java.util.List;
+import java.nio.file.Path;
+import dev.penstock.bench.core.Stopwatch;
+
+/** The whole of a small command, against the same job as an Ibis process. */
+public final class StartUp {
+  private StartUp() {}
+
+  /** Takes no argument. */
+  public static void main(String[] arguments) throws Exception {
+    run().forEach(System.out::println);
+  }
+
+  static List<Figure> run() throws Exception {
+    Path examples = Commands.ROOT.resolve("test-data/examples");
+    var ours =
+        new ProcessBuilder(
+            Commands.PENSTOCK, "run", examples.resolve("spend.yaml").toString(), "--format", "csv");
+    var help = new ProcessBuilder(Commands.PENSTOCK, "--help");
+    ProcessBuilder ibis = Commands.ibis("spend", examples.toString());
+    // The first command may have to build.
+    Commands.output(help);
+    Answers.requireSame("spend", cells(Commands.output(ibis)), cells(Commands.output(ours)));
+    double[] times =
+        Stopwatch.medians(
+            1, 11, () -> Commands.output(ours), () -> Commands.output(help), () -> Commands.output(ibis));
+    String peer = " against " + Stopwatch.time(times[2]);
+    return List.of(
+        new Figure(
+            "A whole `penstock run` on two small CSV files, against an Ibis process",
+            "no slower",
+            Stopwatch.time(times[0]) + peer,
+            times[0] <= times[2]),
+        new Figure("`penstock --help`", "a quarter of that", Stopwatch.time(times[1]) + peer, times[1] <= times[2] / 4));
+  }
+
+  private static List<List<String>> cells(String csv) {
+    return csv.strip().lines().map(line -> List.of(line.split(",", -1))).toList();
+  }
+}
