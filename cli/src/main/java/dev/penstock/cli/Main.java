@@ -1,5 +1,8 @@
 package dev.penstock.cli;
 
+import picocli.CommandLine.Model.CommandSpec;
+import java.util.List;
+
 import java.io.PrintWriter;
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
@@ -18,8 +21,9 @@ import picocli.CommandLine.ScopeType;
     sortOptions = false,
     abbreviateSynopsis = true,
     usageHelpWidth = 100,
-    synopsisSubcommandLabel = "COMMAND",
-    subcommands = {
+    synopsisSubcommandLabel = "COMMAND")
+public final class Main {
+  private static final List<Class<?>> COMMANDS = List.of(
       RunCommand.class,
       PreviewCommand.class,
       ProfileCommand.class,
@@ -33,8 +37,8 @@ import picocli.CommandLine.ScopeType;
       InstallFunctionsCommand.class,
       CompletionCommand.class,
       CommandLine.HelpCommand.class
-    })
-public final class Main {
+    );
+
   private final Shell shell;
 
   private Main(Shell shell) {
@@ -43,6 +47,8 @@ public final class Main {
 
   /** Runs a command and exits with 0, with 1 for bad data or a failed database, or with 2. */
   public static void main(String[] args) {
+    // Looking for Groovy would open every jar.
+    System.setProperty("picocli.disable.closures", "true");
     Shell shell = Shell.system();
     var finished = new CountDownLatch(1);
     Runtime.getRuntime().addShutdownHook(new Thread(() -> shell.interrupt(finished)));
@@ -54,7 +60,7 @@ public final class Main {
   static int run(Shell shell, String... args) {
     var failures = new Failures(shell);
     try {
-      return new CommandLine(new Main(shell))
+      return commands(new Main(shell), args)
           .setOut(new PrintWriter(shell.out().text()))
           .setExpandAtFiles(false)
           .setCaseInsensitiveEnumValuesAllowed(true)
@@ -64,6 +70,28 @@ public final class Main {
     } catch (OutOfMemoryError | StackOverflowError | LinkageError e) {
       return failures.report(e);
     }
+  }
+
+  /** Reading every command's options takes longer than many runs, so it is done only if needed. */
+  private static CommandLine commands(Main main, String... args) {
+    String first = args.length == 0 ? "" : args[0];
+    boolean overview = args.length == 1 && List.of("--help", "-h", "--version", "-V").contains(first);
+    List<Class<?>> named =
+        COMMANDS.stream()
+            .filter(command -> command.getAnnotation(Command.class).name().equals(first))
+            .filter(command -> command != CompletionCommand.class && command != CommandLine.HelpCommand.class)
+            .toList();
+    var line = new CommandLine(main);
+    for (Class<?> command : named.isEmpty() ? COMMANDS : named) {
+      line.addSubcommand(overview ? heading(command.getAnnotation(Command.class)) : command);
+    }
+    return line;
+  }
+
+  private static CommandSpec heading(Command command) {
+    CommandSpec spec = CommandSpec.create().name(command.name()).aliases(command.aliases());
+    spec.usageMessage().header(command.header()).description(command.description());
+    return spec;
   }
 
   Shell shell() {

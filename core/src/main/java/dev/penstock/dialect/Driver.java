@@ -110,9 +110,12 @@ public abstract class Driver {
     };
   }
 
-  /** Readies a statement that Penstock wrote, and whatever it needs of the connection. */
-  public PreparedStatement prepare(Connection connection, String sql) throws SQLException {
-    return connection.prepareStatement(sql);
+  /** Gives a connection whatever a statement that Penstock wrote needs of it. */
+  public void ready(Connection connection, String sql) throws SQLException {}
+
+  /** Returns whether a query with no parameter is quicker when it is not prepared. */
+  public boolean plansPreparedTwice() {
+    return false;
   }
 
   /** Runs a statement that removes what a call has left on a connection. */

@@ -24,6 +24,10 @@ public enum Feature {
    * that groups or combines rows is fenced.
    */
   RERUNS_SUBQUERIES,
+  /** Finds by itself what an OR asks of each table, and would count that twice if it were told. */
+  SPLITS_OR,
+  /** Hashes every right row of an anti join. With it, keys that repeat often are made distinct. */
+  HASHES_REPEATED_KEYS,
   /** Loses the type of a NULL that it computes while it plans. With it, such numbers are cast. */
   UNTYPED_FOLDING,
   /**

@@ -22,9 +22,6 @@ import java.util.function.UnaryOperator;
  * the partial results up afterwards.
  */
 record AggregateBeforeJoin(Estimates estimates) implements Rewrite {
-  /** Grouping costs about as much as a join, so it must leave far fewer rows. */
-  private static final double SHRINKS = 6;
-
   /** Joins that drop more of the rows than this are better done first. */
   private static final double KEPT = 0.3;
 
@@ -84,7 +81,7 @@ record AggregateBeforeJoin(Estimates estimates) implements Rewrite {
     double rows = estimates.rows(facts.node());
     return !early.isEmpty()
         && rows >= Estimates.LARGE
-        && costs.values(early) * SHRINKS <= rows
+        && costs.values(early) * Estimates.SHRINKS <= rows
         && costs.asWritten().size().rows() >= rows * KEPT;
   }
 

@@ -1,5 +1,7 @@
 package dev.penstock.optimise;
 
+import org.apache.calcite.rel.logical.LogicalAggregate;
+
 import dev.penstock.dialect.Dialect;
 import dev.penstock.dialect.Feature;
 import dev.penstock.tree.Input;
@@ -15,8 +17,11 @@ import java.util.function.UnaryOperator;
  * Gives a reader its own copy of a flow that others read too, when computing its rows afresh, with
  * its filter inside, costs less than keeping the flow's rows and reading them back.
  */
-record CopyFlow(Estimates estimates, Dialect dialect, UnaryOperator<RelNode> simplify)
+record CopyFlow(Estimates estimates, UnaryOperator<RelNode> simplify)
     implements Rewrite {
+  /** Keeping a row and reading it back, counted in rows scanned. */
+  private static final double KEEP = 4;
+
   @Override
   public Optional<RelNode> of(RelNode node) {
     RelNode read = node instanceof LogicalFilter filter ? filter.getInput() : node;
@@ -31,9 +36,16 @@ record CopyFlow(Estimates estimates, Dialect dialect, UnaryOperator<RelNode> sim
     RelNode copy =
         simplify.apply(
             node instanceof LogicalFilter filter ? Nodes.filter(own, filter.getCondition()) : own);
-    double keeping = dialect.has(Feature.RECOMPUTES_CTE) ? JoinCosts.STORE / 2 : 4;
-    return Repeatable.is(copy) && estimates.work(copy) <= keeping * estimates.rows(scan)
+    double work = estimates.work(copy);
+    // How many groups there are is the roughest guess, so there the filter must do the saving.
+    boolean cheaper =
+        groups(copy) ? work * KEEP <= estimates.work(scan) : work <= KEEP * estimates.rows(scan);
+    return Repeatable.is(copy) && cheaper
         ? Optional.of(copy)
         : Optional.empty();
+  }
+
+  private static boolean groups(RelNode node) {
+    return node instanceof LogicalAggregate || node.getInputs().stream().anyMatch(CopyFlow::groups);
   }
 }

@@ -37,9 +37,13 @@ final class Estimates {
   /** Below so many rows of work, no gain is worth SQL that is harder to read. */
   static final double LARGE = 5_000;
 
+  /** Grouping costs about as much as a join, so before one it must leave this many times fewer rows. */
+  static final double SHRINKS = 6;
+
   /** How many rows share a value when nothing else is known. */
   private static final double ROWS_PER_VALUE = 4;
 
+  private static final double GROUPING = 3;
   private static final double SOUGHT = 0.01;
   private static final double USUAL_LIMIT = 100;
   private static final double DAYS = 3_000;
@@ -93,7 +97,7 @@ final class Estimates {
       return filtered(filter, rows, work);
     } else if (node instanceof LogicalAggregate aggregate) {
       double values = values(aggregate.getInput(), aggregate.getGroupSet());
-      return new Size(Math.min(rows, values), work + rows);
+      return new Size(Math.min(rows, values), work + rows * GROUPING);
     } else if (node instanceof LogicalSort sort && sort.fetch != null) {
       double limit = Rex.value(sort.fetch).map(n -> (double) (Long) n).orElse(USUAL_LIMIT);
       return new Size(Math.min(rows, limit), work + rows);

@@ -1,5 +1,8 @@
 package dev.penstock.optimise;
 
+import dev.penstock.dialect.Dialect;
+import dev.penstock.dialect.Feature;
+
 import java.util.LinkedHashSet;
 import java.util.List;
 import org.apache.calcite.rel.logical.LogicalJoin;
@@ -17,10 +20,10 @@ import org.apache.calcite.sql.SqlKind;
  * Adds to a join's condition what its alternatives have in common, and what they all ask of one
  * side, so that a side is filtered before it is looked up or staged.
  */
-record FilterFromOr(Estimates estimates) implements Rewrite {
+record FilterFromOr(Estimates estimates, Dialect dialect) implements Rewrite {
   @Override
   public Optional<RelNode> of(RelNode node) {
-    if (!(node instanceof LogicalJoin join) || Rex.isFallible(join.getCondition())) {
+    if (!(node instanceof LogicalJoin join) || dialect.has(Feature.SPLITS_OR) || Rex.isFallible(join.getCondition())) {
       return Optional.empty();
     }
     int width = Nodes.width(join.getLeft());

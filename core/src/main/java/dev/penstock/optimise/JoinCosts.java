@@ -155,7 +155,7 @@ final class JoinCosts {
   private double share(List<Key> keys, JoinChain.Link link) {
     var byOther = new TreeMap<Integer, List<Key>>();
     for (Key key : keys) {
-      int offset = chain.linkOf(JoinChain.read(key.other()).nth(0)).offset();
+      int offset = linkOf(key.other()).offset();
       byOther.computeIfAbsent(offset, unused -> new ArrayList<>()).add(key);
     }
     double values = 1;
@@ -197,21 +197,39 @@ final class JoinCosts {
     if (!link.fields().contains(JoinChain.read(own))) {
       return estimates.rows(link.node());
     }
+    if (areUnique(own)) {
+      return baseRows(own.get(0));
+    }
     double referenced = 1;
     var others = new ArrayList<RexNode>();
     for (RexNode value : own) {
       var equal = new HashSet<RexNode>();
       addEqual(value, equal);
       if (equal.size() > 1) {
-        boolean keyed = equal.stream().anyMatch(field -> areUnique(List.of(field)));
-        double most = equal.stream().mapToDouble(this::baseRows).min().orElseThrow();
-        referenced *=
-            keyed ? most : Math.min(most, estimates.values(link.node(), List.of(link.local(value))));
+        referenced *= referenced(link, value, equal);
       } else {
         others.add(link.local(value));
       }
     }
     return Math.min(baseRows(own.get(0)), referenced * estimates.values(link.node(), others));
+  }
+
+  private double referenced(JoinChain.Link link, RexNode value, Set<RexNode> equal) {
+    List<RexNode> stored =
+        equal.stream().filter(field -> RowWise.base(linkOf(field).node()) instanceof Scan).toList();
+    return stored.stream()
+        .filter(field -> areUnique(List.of(field)))
+        .mapToDouble(this::baseRows)
+        .min()
+        .orElseGet(
+            () ->
+                stored.stream()
+                    .mapToDouble(this::baseRows)
+                    .reduce(estimates.values(link.node(), List.of(link.local(value))), Math::min));
+  }
+
+  private JoinChain.Link linkOf(RexNode value) {
+    return chain.linkOf(JoinChain.read(value).nth(0));
   }
 
   private void addEqual(RexNode value, Set<RexNode> equal) {
@@ -223,11 +241,11 @@ final class JoinCosts {
   }
 
   private double baseRows(RexNode value) {
-    return estimates.rows(RowWise.base(chain.linkOf(JoinChain.read(value).nth(0)).node()));
+    return estimates.rows(RowWise.base(linkOf(value).node()));
   }
 
   private boolean areUnique(List<RexNode> values) {
-    JoinChain.Link link = chain.linkOf(JoinChain.read(values).nth(0));
+    JoinChain.Link link = linkOf(values.get(0));
     return Keys.areUnique(link.node(), link.plain(values));
   }
 

@@ -118,7 +118,7 @@ public final class Optimiser {
 
   private RelNode reshaped(RelNode tree) {
     RelNode node = simplified(new ShareFlow(estimates, tree).everywhere(tree, this::fire), this::fire);
-    node = rewritten(node, new SelfJoinAsWindow(estimates, dialect));
+    node = rewritten(node, new SelfJoinAsWindow(estimates));
     for (int round = 0; round < CROSSINGS; round++) {
       RelNode before = node;
       node = rewritten(node, new FilterAcrossKeys(estimates));
@@ -138,23 +138,17 @@ public final class Optimiser {
 
   /** Those that remove rows come before those that are guided by how many are left. */
   private List<Rewrite> rewrites() {
-    List<Rewrite> anywhere =
-        List.of(
+    return List.of(
             new CopyFlow(
-                estimates, dialect, copy -> simplified(inlining.apply(copy, false), rule -> {})),
+                estimates, copy -> simplified(inlining.apply(copy, false), rule -> {})),
+            new FilterFromOr(estimates, dialect),
             new DropDistinct(),
             new DropUnusedJoin(),
             new FilterBeforeMatching(),
             new LimitBeforeJoin(estimates),
             new KeysBeforeAggregate(estimates),
-            new AggregateBeforeJoin(estimates));
-    return dialect.has(Feature.HASH_JOIN)
-        ? anywhere
-        : JoinChain.concat(
-            anywhere,
-            List.of(
-                new FilterFromOr(estimates),
-                new StageDistinctKeys(estimates)));
+            new AggregateBeforeJoin(estimates),
+            new DistinctKeys(estimates, dialect));
   }
 
   private RelNode rewritten(RelNode node, Rewrite rewrite) {

@@ -24,7 +24,7 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import dev.penstock.tree.WindowSpec;
 
 /** Computes in one pass, with windows, the groups that rows are joined back to. */
-record SelfJoinAsWindow(Estimates estimates, Dialect dialect) implements Rewrite {
+record SelfJoinAsWindow(Estimates estimates) implements Rewrite {
   private static final int LARGEST_VALUE = 60;
 
   /** A run of row-wise nodes: what it keeps and computes of the columns of its base. */

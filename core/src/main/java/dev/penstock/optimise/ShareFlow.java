@@ -39,7 +39,7 @@ final class ShareFlow implements Rewrite {
 
   private void count(RelNode node) {
     // The parts of a second copy are not repeated by themselves.
-    if (copies.merge(node.getRelDigest(), 1, Integer::sum) == 1) {
+    if (RowWise.is(node) || copies.merge(node.getRelDigest(), 1, Integer::sum) == 1) {
       node.getInputs().forEach(this::count);
     }
   }
@@ -48,14 +48,16 @@ final class ShareFlow implements Rewrite {
   public Optional<RelNode> of(RelNode node) {
     if (copies.isEmpty()
         || copies.getOrDefault(node.getRelDigest(), 0) < 2
-        || RowWise.base(node) instanceof Scan
+        || node instanceof Scan
         || !(estimates.work(node) >= Estimates.LARGE)) {
       return Optional.empty();
     }
-    RelNode scan =
-        shared.computeIfAbsent(
-            node.getRelDigest(),
-            unused -> Nodes.share("repeated", node, Input.Shared.Keep.IF_REPEATED));
+    RelNode scan = shared.get(node.getRelDigest());
+    if (scan == null) {
+      RelNode body = Nodes.mapInputs(node, input -> everywhere(input, rule -> {}));
+      scan = Nodes.share("repeated", body, Input.Shared.Keep.IF_REPEATED);
+      shared.put(node.getRelDigest(), scan);
+    }
     return Optional.of(Nodes.project(scan, Rex.fields(scan), Nodes.names(node)));
   }
 }

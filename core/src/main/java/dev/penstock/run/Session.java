@@ -1,5 +1,7 @@
 package dev.penstock.run;
 
+import java.sql.Statement;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.compile.Compiled;
@@ -219,14 +221,16 @@ public final class Session {
   /** Starts a query. The caller closes the cursor. */
   public Cursor query(Program.Select select, boolean streaming) throws SQLException {
     SqlStatement.Rendered sql = select.statement().render(scope);
-    PreparedStatement statement = driver.prepare(connection, sql.text());
+    boolean plain = sql.placeholders().isEmpty() && driver.plansPreparedTwice();
+    driver.ready(connection, sql.text());
+    Statement statement = plain ? connection.createStatement() : connection.prepareStatement(sql.text());
     try {
       if (streaming) {
         statement.setFetchSize(FETCH_SIZE);
       }
-      long before = bind(statement, sql);
+      long before = plain ? System.nanoTime() : bind((PreparedStatement) statement, sql);
       stopper.watch(statement);
-      ResultSet result = statement.executeQuery();
+      ResultSet result = plain ? statement.executeQuery(sql.text()) : ((PreparedStatement) statement).executeQuery();
       ran(sql.text(), before);
       return new Cursor(
           statement, result, select.columns(), driver, scope.arguments().zone(), stopper);
@@ -239,7 +243,8 @@ public final class Session {
   /** Runs a statement that gives no rows, and returns how many it changed. */
   public long execute(SqlStatement toRun) throws SQLException {
     SqlStatement.Rendered sql = toRun.render(scope);
-    try (PreparedStatement statement = driver.prepare(connection, sql.text())) {
+    driver.ready(connection, sql.text());
+    try (PreparedStatement statement = connection.prepareStatement(sql.text())) {
       long before = bind(statement, sql);
       boolean runsToItsEnd =
           driver.cancelEndsTransaction() && transaction != null && !transaction.isOwn();

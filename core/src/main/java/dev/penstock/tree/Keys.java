@@ -1,5 +1,7 @@
 package dev.penstock.tree;
 
+import org.apache.calcite.rex.RexOver;
+
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -34,10 +36,10 @@ public final class Keys {
       return areUnique(
           scan.input(), fields.stream().map(scan.columns()::get).collect(Collectors.toSet()));
     } else if (node instanceof LogicalProject project) {
-      return areUnique(
+      List<RexNode> values = fields.stream().map(project.getProjects()::get).toList();
+      return values.stream().anyMatch(value -> numbersRowsWithin(value, values)) || areUnique(
           project.getInput(),
-          fields.stream()
-              .map(project.getProjects()::get)
+          values.stream()
               .filter(RexInputRef.class::isInstance)
               .map(field -> ((RexInputRef) field).getIndex())
               .collect(Collectors.toSet()));
@@ -88,6 +90,12 @@ public final class Keys {
             .map(field -> field - width)
             .collect(Collectors.toSet());
     return areUnique(join.getRight(), keys);
+  }
+
+  private static boolean numbersRowsWithin(RexNode value, List<RexNode> partition) {
+    return value instanceof RexOver over
+        && Rex.overload(over.getAggOperator()).name().equals("row_number")
+        && partition.containsAll(over.getWindow().partitionKeys);
   }
 
   private static boolean joinKeepsUnique(LogicalJoin join, Set<Integer> fields) {

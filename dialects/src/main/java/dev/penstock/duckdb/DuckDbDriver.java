@@ -1,5 +1,7 @@
 package dev.penstock.duckdb;
 
+import org.snakeyaml.engine.v2.exceptions.Mark;
+
 import dev.penstock.dialect.Driver;
 import dev.penstock.dialect.Metadata;
 import dev.penstock.embedded.JavaFunction;
@@ -33,7 +35,7 @@ final class DuckDbDriver extends Driver {
   }
 
   @Override
-  public PreparedStatement prepare(Connection connection, String sql) throws SQLException {
+  public void ready(Connection connection, String sql) throws SQLException {
     if (!JavaFunction.calledBy(sql).isEmpty()) {
       try {
         Callbacks.register(connection);
@@ -45,7 +47,11 @@ final class DuckDbDriver extends Driver {
             e);
       }
     }
-    return super.prepare(connection, sql);
+  }
+
+  @Override
+  public boolean plansPreparedTwice() {
+    return true;
   }
 
   /**

@@ -188,6 +188,9 @@ final class DuckDbFunctions extends SharedFunctions {
                   ? call.call("left(text, integer)", call.argument(0), call.argument(1))
                   : call.standard());
     }
+    add(
+        "left",
+        call -> isAtLeast(call.argument(1), 0) ? call.fill("substr({0}, 1, {1})") : call.standard());
     add("contains", "contains({0}, {1})");
     add("starts_with", "starts_with({0}, {1})");
     add("ends_with", "ends_with({0}, {1})");

@@ -86,7 +86,7 @@ public final class H2 implements Engine {
     var matching = new H2Matching();
     return new Dialect(
         name(),
-        EnumSet.of(Feature.RECOMPUTES_CTE, Feature.RERUNS_SUBQUERIES, Feature.UNTYPED_FOLDING, Feature.DROP_ON_COMMIT),
+        EnumSet.of(Feature.RERUNS_SUBQUERIES, Feature.UNTYPED_FOLDING, Feature.DROP_ON_COMMIT),
         new H2Syntax(settings, matching),
         matching.withFunctions(H2Functions.translations(settings)),
         new H2Metadata(settings),

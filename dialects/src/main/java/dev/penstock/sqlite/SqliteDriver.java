@@ -40,11 +40,10 @@ final class SqliteDriver extends Driver {
   }
 
   @Override
-  public PreparedStatement prepare(Connection connection, String sql) throws SQLException {
+  public void ready(Connection connection, String sql) throws SQLException {
     if (!JavaFunction.calledBy(sql).isEmpty()) {
       Callbacks.register(connection);
     }
-    return super.prepare(connection, sql);
   }
 
   /**

@@ -14,7 +14,7 @@ import dev.penstock.bench.core.Stopwatch;
  */
 record Race(String name, double millis, double rivalMillis, boolean capped) {
   /** About how long a race goes on for, unless three rounds take longer. */
-  private static final double BUDGET_MILLIS = 3_000;
+  private static final double BUDGET_MILLIS = Integer.getInteger("millis", 3_000);
 
   private static final int MOST_ROUNDS = 21;
 

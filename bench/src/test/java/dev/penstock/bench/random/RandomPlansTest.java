@@ -113,7 +113,7 @@ class RandomPlansTest {
         .containsKeys(
             ("AggregateBeforeJoin CopyFlow DropDistinct DropUnusedJoin FilterAcrossKeys FilterFromOr"
                     + " FiltersIntoSharedFlow JoinOrder KeysBeforeAggregate LimitBeforeJoin"
-                    + " SelfJoinAsWindow ShareFlow StageDistinctKeys StoreFlow")
+                    + " SelfJoinAsWindow ShareFlow DistinctKeys StoreFlow")
                 .split(" "));
   }
 

@@ -1,5 +1,9 @@
 package dev.penstock.optimise;
 
+import dev.penstock.dialect.Dialect;
+import dev.penstock.dialect.Feature;
+import org.apache.calcite.rel.core.JoinRelType;
+
 import dev.penstock.tree.JoinKey;
 import dev.penstock.tree.Keys;
 import java.util.List;
@@ -12,8 +16,8 @@ import org.apache.calcite.rex.RexNode;
 import dev.penstock.tree.RowWise;
 import java.util.Set;
 
-/** Gives a semi or an anti join each key once, where its right side would be staged. */
-record StageDistinctKeys(Estimates estimates) implements Rewrite {
+/** Gives a semi or an anti join each key once, where its right side has no index for it. */
+record DistinctKeys(Estimates estimates, Dialect dialect) implements Rewrite {
   @Override
   public Optional<RelNode> of(RelNode node) {
     if (!(node instanceof LogicalJoin join) || join.getJoinType().projectsRight()) {
@@ -26,12 +30,13 @@ record StageDistinctKeys(Estimates estimates) implements Rewrite {
         JoinKey.all(join.getCondition(), width).stream()
             .map(key -> Rex.move(key.right(), field -> field - width))
             .toList();
-    boolean repeatsStagedKeys =
+    boolean repeatsKeys =
         !fields.isEmpty()
             && keys.containsAll(fields)
             && keys.stream().noneMatch(key -> RowWise.isIndexed(right, key))
             && !Keys.areUnique(right, Set.copyOf(JoinChain.read(fields).asList()));
-    return repeatsStagedKeys && estimates.rows(right) >= Estimates.LARGE
+    // Staging costs so much more than hashing that there any repeats will do.
+    return repeatsKeys && estimates.rows(right) >= Estimates.LARGE && (!estimates.hashJoins() || (dialect.has(Feature.HASHES_REPEATED_KEYS) && join.getJoinType() == JoinRelType.ANTI && repeatsOften(join)))
         ? Optional.of(
             Nodes.join(
                 join.getLeft(),
@@ -39,5 +44,14 @@ record StageDistinctKeys(Estimates estimates) implements Rewrite {
                 join.getCondition(),
                 join.getJoinType()))
         : Optional.empty();
+  }
+
+  private boolean repeatsOften(LogicalJoin join) {
+    JoinChain chain = JoinChain.of(join);
+    JoinChain.Link right = chain.links().get(chain.links().size() - 1);
+    List<RexNode> keys =
+        right.on().stream().flatMap(term -> right.key(term).stream()).map(JoinChain.Key::own).toList();
+    return !keys.isEmpty()
+        && new JoinCosts(chain, estimates).values(keys) * Estimates.SHRINKS <= estimates.rows(right.node());
   }
 }
