@@ -1,5 +1,7 @@
 package dev.penstock;
 
+import java.time.LocalDate;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -54,20 +56,42 @@ public class ExtensionsTest {
     }
   }
 
-  @Test
-  void runsAJavaMethodOnH2AndSaysThatPostgresCannot() throws NoSuchMethodException {
-    UserFunction initial =
-        UserFunction.of("initial", Type.TEXT, Type.TEXT)
-            .java(ExtensionsTest.class.getMethod("initial", String.class));
-    Flow initials =
-        Flow.from("customers").sort("name").derive("name", "initial(name)").select("name");
-    try (var shop = new Shop(TestEngine.H2)) {
-      assertThat(shop.db.withFunction(initial).prepare(initials, String.class).list())
-          .containsExactly("A.", "B.", "C.");
-    }
-    try (var shop = new Shop(TestEngine.POSTGRES)) {
-      assertThatThrownBy(() -> shop.db.withFunction(initial).prepare(initials))
-          .hasMessageContaining("step 3 (derive): function initial has no SQL for postgres");
+  /** A function of several kinds, one of them primitive. */
+  public static LocalDate due(LocalDate placed, int days, BigDecimal amount) {
+    return amount.intValue() > 10 ? placed.plusDays(days) : null;
+  }
+
+  /** A function that is given NULLs. */
+  public static String orElse(String text) {
+    return text == null ? "none" : text;
+  }
+
+  @OnEveryEngine
+  void runsAJavaMethodWhereTheEngineIsInThisProcess(TestEngine engine) throws NoSuchMethodException {
+    Flow flow =
+        Shop.steps(
+            "{from: orders}, {sort: [id]}, {derive: {s: or_else(status), i: initial(s),"
+                + " d: 'due(placed_on, customer_id, amount)'}}, {select: [s, i, d]}");
+    try (var shop = new Shop(engine)) {
+      Penstock db =
+          shop.db
+              .withFunction(
+                  UserFunction.of("initial", Type.TEXT, Type.TEXT)
+                      .java(ExtensionsTest.class.getMethod("initial", String.class)))
+              .withFunction(
+                  UserFunction.of("or_else", Type.TEXT, Type.TEXT)
+                      .java(ExtensionsTest.class.getMethod("orElse", String.class)))
+              .withFunction(
+                  UserFunction.of("due", Type.DATE, Type.DATE, Type.INTEGER, Type.DECIMAL)
+                      .java(ExtensionsTest.class.getMethod("due", LocalDate.class, int.class, BigDecimal.class)));
+      if (List.of(TestEngine.H2, TestEngine.SQLITE, TestEngine.DUCKDB).contains(engine)) {
+        assertThat(db.prepare(flow).list())
+            .extracting(row -> row.values().toString())
+            .containsExactly("[OPEN, O., null]", "[paid, p., 2024-03-01]", "[PAID, P., null]", "[none, n., null]");
+      } else {
+        assertThatThrownBy(() -> db.prepare(flow))
+            .hasMessageContaining("step 3 (derive): function or_else has no SQL for " + engine.dialect());
+      }
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.penstock;
 
+import java.util.Map;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.testdata.TestEngine;
@@ -31,21 +33,85 @@ class RulesTest {
       FullJoinAsUnion        | {join: {with: customers, how: full, keys: [customer_id]}}       | {join: {with: customers, how: right, keys: [customer_id]}}
       """;
 
+  /** These fire when orders are said to be two million, and customers twenty thousand. */
+  private static final String FOR_LARGE_TABLES =
+      """
+      DropUnusedJoin        | LEFT, {select: [id]} | LEFT, {select: [id, name]}
+      DropUnusedJoin        | {join: {with: latest, how: left, keys: [status], prefix: b_}}, {select: [id]} | {join: {with: orders, how: left, keys: [status], prefix: b_}}, {select: [id]}
+      DropUnusedJoin        | {join: {with: orders, how: left, keys: [status], prefix: b_}}, {aggregate: {compute: {m: max(id)}}} | {join: {with: orders, how: left, keys: [status], prefix: b_}}, {aggregate: {compute: {m: sum(id)}}}
+      DropUnusedJoin        | FUZZY}}, {select: [id]} | FUZZY}}, {select: [id, name]}
+      DropDistinct          | LEFT, {distinct: true} | {select: [status]}, {distinct: true}
+      FilterAcrossKeys      | {filter: customer_id < 2}, LEFT | {filter: customer_id is null}, LEFT
+      FilterAcrossKeys      | {join: {with: totals, keys: [customer_id]}}, {filter: customer_id = 1} | {join: {with: totals, how: full, keys: [customer_id]}}, {filter: customer_id = 1}
+      FilterFromOr          | INNER, {filter: "(id = 1 and name = 'Ada') or (id = 3 and name = 'Bo')"} | INNER, {filter: id = 1 or name = 'Bo'}
+      FilterBeforeMatching  | FUZZY}}, {filter: id < 3} | FUZZY}}, {filter: name is null}
+      FilterBeforeMatching  | FUZZY, how: anti}}, {filter: id > 1} | FUZZY, how: full}}, {filter: id < 3}
+      LimitBeforeJoin       | LEFT, {sort: [amount desc]}, {limit: {rows: 2, offset: 1}} | LEFT, {sort: [name]}, {limit: 2}
+      LimitBeforeJoin       | {union: {with: orders}}, {sort: [id]}, {limit: 4} | INNER, {sort: [id]}, {limit: 2}
+      LimitBeforeJoin       | FUZZY}}, {sort: [id desc]}, {limit: 2} | FUZZY, how: inner}}, {sort: [id]}, {limit: 2}
+      KeysBeforeAggregate   | {filter: status = 'paid'}, {join: {with: by_id, how: left, keys: [id]}} | {join: {with: by_id, how: left, keys: [id]}}
+      AggregateBeforeJoin   | LEFT, {aggregate: {by: [country], compute: {n: count(*), mean: avg(amount)}}} | LEFT, {aggregate: {by: [country], compute: {n: count(distinct amount)}}}
+      AggregateBeforeJoin   | INNER, {aggregate: {by: [name], compute: {total: sum(amount)}}} | INNER, {filter: country = 'NO'}, {aggregate: {by: [name], compute: {total: sum(amount)}}}
+      DistinctKeys          | {join: {with: orders, how: semi, keys: [status]}} | {join: {with: orders, how: semi, keys: [id]}}
+      JoinOrder             | {join: {with: orders, keys: {customer_id: id}, prefix: b_}}, INNER, {filter: country = 'NO'} | {filter: id = 1}, INNER
+      CopyFlow              | {join: {with: wide, keys: [id], prefix: a_}}, {join: {with: wide, keys: [id], prefix: b_}} | {join: {with: totals, keys: [customer_id], prefix: a_}}, {join: {with: totals, keys: [customer_id], prefix: b_}}
+      FiltersIntoSharedFlow | {join: {with: totals, how: cross, prefix: a_}}, {join: {with: totals, how: cross, prefix: b_}}, {filter: a_total > 9 and b_total < 9} | {join: {with: totals, how: cross, prefix: a_}}, {join: {with: totals, how: cross, prefix: b_}}, {filter: a_total > 9}
+      ShareFlow             | {aggregate: {compute: {s: "string_agg(status, ',')"}}}, {union: {with: {steps: [from: orders, aggregate: {compute: {s: "string_agg(status, ',')"}}]}}} | {aggregate: {compute: {s: "string_agg(status, ',')"}}}, {union: {with: {steps: [from: orders, aggregate: {compute: {s: "string_agg(status, ';')"}}]}}}
+      SelfJoinAsWindow      | SUMS, {join: {with: {steps: [from: orders, SUMS, aggregate: {by: [late], compute: {most: max(total)}}]}, how: left, keys: [late]}} | {join: {with: totals, keys: [customer_id]}}
+      """
+          .replace("LEFT", "{join: {with: customers, how: left, keys: [customer_id]}}")
+          .replace("INNER", "{join: {with: customers, keys: [customer_id]}}")
+          .replace("FUZZY", "{fuzzy_join: {with: customers, keys: {status: name}, max_distance: 3, columns: [name]")
+          .replace("SUMS", "{aggregate: {by: [{late: id > 1}, {month: month(placed_on)}], compute: {total: sum(amount)}}}");
+
   static List<String> rules() {
     return RULES.lines().toList();
+  }
+
+  static List<String> rulesForLargeTables() {
+    return FOR_LARGE_TABLES.lines().toList();
   }
 
   @ParameterizedTest
   @MethodSource("rules")
   void firesAndStaysQuiet(String line) {
+    check(line, Map.of());
+  }
+
+  @ParameterizedTest
+  @MethodSource("rulesForLargeTables")
+  void firesAndStaysQuietByRowCounts(String line) {
+    check(line, Map.of("orders", 2_000_000L, "customers", 20_000L));
+  }
+
+  private static void check(String line, Map<String, Long> rowCounts) {
     String[] parts = line.split(" +\\| ");
     try (var shop = new Shop(TestEngine.H2)) {
-      assertThat(shop.db.prepare(flow(parts[1])).explain().rules()).containsKey(parts[0]);
-      assertThat(shop.db.prepare(flow(parts[2])).explain().rules()).doesNotContainKey(parts[0]);
-      assertThat(Results.lines(shop.db.prepare(flow(parts[1]))))
+      Penstock db = shop.db.withRowCounts(rowCounts);
+      assertThat(db.prepare(flow(parts[1])).explain().rules()).containsKey(parts[0]);
+      assertThat(db.prepare(flow(parts[2])).explain().rules()).doesNotContainKey(parts[0]);
+      assertThat(Results.lines(db.prepare(flow(parts[1]))))
           .isNotEmpty()
           .containsExactlyInAnyOrderElementsOf(
-              Results.lines(shop.db.withoutOptimiser().prepare(flow(parts[1]))));
+              Results.lines(db.withoutOptimiser().prepare(flow(parts[1]))));
+    }
+  }
+
+  @Test
+  void storesACostlyFlowOnlyWhereACteIsComputedAgain() {
+    Flow thrice =
+        flow(
+            "{join: {with: by_month, how: cross, prefix: a_}}, {join: {with: by_month, how: cross, prefix: b_}}");
+    try (var shop = new Shop(TestEngine.H2)) {
+      assertThat(List.of("mariadb", "postgres"))
+          .filteredOn(
+              engine ->
+                  Penstock.offline(engine, shop.db.schema())
+                      .withRowCounts(Map.of("orders", 2_000_000L))
+                      .prepare(thrice)
+                      .sql()
+                      .contains("by_month, because it is computed once"))
+          .containsExactly("mariadb");
     }
   }
 
@@ -69,8 +135,15 @@ class RulesTest {
 
   private static Flow flow(String steps) {
     return Flow.parse(
-        "flows: {named: [{from: customers}, {filter: customer_id > 0}]}\nsteps: [{from: orders}, "
-            + steps
-            + "]");
+        """
+        flows:
+          named: [{from: customers}, {filter: customer_id > 0}]
+          wide: [{from: orders}, {derive: {gross: amount * 1.2}}]
+          latest: [{from: orders}, {deduplicate: {by: [status], order: [id]}}]
+          totals: [{from: orders}, {aggregate: {by: [customer_id], compute: {total: sum(amount)}}}]
+          by_id: [{from: orders}, {aggregate: {by: [id], compute: {n: count(*)}}}]
+          by_month: [{from: orders}, {aggregate: {by: [{month: month(placed_on)}], compute: {n: count(*)}}}]
+        steps: [{from: orders}, %s]
+        """.formatted(steps));
   }
 }

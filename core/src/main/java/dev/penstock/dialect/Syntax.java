@@ -147,6 +147,11 @@ public abstract class Syntax {
         });
   }
 
+  /** Returns a column of an intersect or an except in a form that the engine takes for nullable. */
+  public Sql nullable(Sql column) {
+    return column;
+  }
+
   /** Returns an expression that gives each row of a plain SELECT a number of its own. */
   public Sql rowNumber() {
     return Sql.of(Type.INTEGER, "row_number() over ()");

@@ -115,8 +115,15 @@ final class Typer {
     if (NILADIC.contains(token.keyword())) {
       return semantics.formula(token.keyword() + "()", Map.of());
     }
-    return scope.column(
-        identifier.isSimple() ? null : parsed.token(identifier.names.get(0)).text(), token.text());
+    try {
+      return scope.column(
+          identifier.isSimple() ? null : parsed.token(identifier.names.get(0)).text(), token.text());
+    } catch (PlanException e) {
+      String message = String.valueOf(e.getMessage());
+      throw token.kind() == Token.Kind.NAME && message.startsWith("no column") && parsed.followsComparison(identifier)
+          ? new PlanException(message + " If you meant text, write it in single quotes.")
+          : e;
+    }
   }
 
   private RexNode parameter(String name, Parameter.Use use) {

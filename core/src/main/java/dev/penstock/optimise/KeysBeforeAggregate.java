@@ -106,13 +106,6 @@ record KeysBeforeAggregate(Estimates estimates) implements Rewrite {
   private static boolean keepsPartitions(LogicalProject project, RexNode key) {
     return key.nodeCount() <= Growth.REPEATED
         && !Rex.isFallible(key)
-        && project.getProjects().stream()
-            .noneMatch(
-                value ->
-                    Rex.anyMatch(
-                        value,
-                        part ->
-                            part instanceof RexOver over
-                                && !over.getWindow().partitionKeys.contains(key)));
+        && Rex.windows(project.getProjects()).stream().allMatch(over -> over.getWindow().partitionKeys.contains(key));
   }
 }

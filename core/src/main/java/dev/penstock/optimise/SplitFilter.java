@@ -25,11 +25,7 @@ final class SplitFilter extends OwnRule {
   /** Returns the terms that cannot go below a projection. */
   static List<RexNode> staying(LogicalFilter filter, LogicalProject project) {
     List<RexNode> values = project.getProjects();
-    var windows = new ArrayList<RexOver>();
-    if (project.containsOver()) {
-      values.forEach(
-          value -> Rex.anyMatch(value, node -> node instanceof RexOver over && !windows.add(over)));
-    }
+    List<RexOver> windows = project.containsOver() ? Rex.windows(values) : List.of();
     return RelOptUtil.conjunctions(filter.getCondition()).stream()
         .filter(
             term ->

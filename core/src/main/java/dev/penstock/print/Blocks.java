@@ -1,5 +1,11 @@
 package dev.penstock.print;
 
+import java.util.Collection;
+import dev.penstock.dialect.Feature;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+
 import dev.penstock.program.Program;
 import dev.penstock.schema.Trait;
 import dev.penstock.sql.Sql;
@@ -84,7 +90,7 @@ final class Blocks {
     } else if (node instanceof LogicalJoin join) {
       return new Joins(workspace, this, subqueries, writer).join(join);
     }
-    return setOperation((SetOp) node);
+    return new SetOperations(workspace, this, subqueries, comparisons).of((SetOp) node);
   }
 
   Expressions expressions(List<Sql> fields) {
@@ -93,12 +99,17 @@ final class Blocks {
 
   Block project(Block input, List<RexNode> values, List<String> names) {
     boolean windows = values.stream().anyMatch(RexOver::containsOver);
+    boolean fewOrders = windows && workspace.dialect().has(Feature.TWO_WINDOW_ORDERS);
+    List<RexNode> early = fewOrders ? beyondTwoOrders(values) : List.of();
+    if (!early.isEmpty()) {
+      return withEarly(input, early, values, names);
+    }
     boolean same =
         values.size() == input.columns.size()
             && IntStream.range(0, values.size())
                 .allMatch(i -> values.get(i) instanceof RexInputRef field && field.getIndex() == i);
     boolean afterRowsAreChosen = windows || values.stream().anyMatch(Rex::isFallible);
-    boolean nested = windows && (input.groupBy != null || reads(values, input, Sql.Content.WINDOW));
+    boolean nested = windows && (input.groupBy != null || (fewOrders && input.holds(Sql.Content.WINDOW)) || reads(values, input, Sql.Content.WINDOW));
     // Only an aggregate among its columns tells an engine that all rows make one group.
     boolean losesGroup =
         input.groupBy != null && input.groupBy.isEmpty() && !reads(values, input, Sql.Content.AGGREGATE);
@@ -112,6 +123,37 @@ final class Blocks {
     printed.block.columns = printed.values;
     printed.block.names = names;
     return printed.block;
+  }
+
+  /** Returns the windows of all but the first two partitions and orders among some values. */
+  private static List<RexNode> beyondTwoOrders(List<RexNode> values) {
+    var byOrder = new LinkedHashMap<List<Object>, Set<RexNode>>();
+    for (RexOver over : Rex.windows(values)) {
+      List<Object> order = List.of(over.getWindow().partitionKeys, over.getWindow().orderKeys);
+      byOrder.computeIfAbsent(order, unused -> new LinkedHashSet<>()).add(over);
+    }
+    return byOrder.values().stream().skip(2).flatMap(Set::stream).toList();
+  }
+
+  private Block withEarly(Block input, List<RexNode> early, List<RexNode> values, List<String> names) {
+    var replacements = new HashMap<RexNode, RexNode>();
+    Block below = appended(input, early, "window", replacements);
+    return project(below, values.stream().map(value -> Rex.replace(value, replacements)).toList(), names);
+  }
+
+  /** Adds computed columns to a block, and notes the field that stands for each. */
+  private Block appended(Block block, Collection<RexNode> parts, String name, Map<RexNode, RexNode> fields) {
+    var values = new ArrayList<RexNode>();
+    var names = new ArrayList<>(block.names);
+    block.columns.forEach(column -> values.add(Rex.field(values.size(), column.type())));
+    for (RexNode part : parts) {
+      if (!(part instanceof RexInputRef)) {
+        fields.put(part, Rex.field(values.size(), Rex.type(part)));
+        values.add(part);
+        names.add(name);
+      }
+    }
+    return project(block, values, names);
   }
 
   private record Printed(Block block, List<Sql> values) {}
@@ -133,20 +175,8 @@ final class Blocks {
         printed.forEach(Expressions::requireBounded);
         return new Printed(block, printed);
       }
-      var below = new ArrayList<RexNode>();
-      var names = new ArrayList<>(block.names);
       var replacements = new HashMap<RexNode, RexNode>();
-      for (Sql column : block.columns) {
-        below.add(Rex.field(below.size(), column.type()));
-      }
-      for (RexNode part : expressions.repeated()) {
-        if (!(part instanceof RexInputRef)) {
-          replacements.put(part, Rex.field(below.size(), Rex.type(part)));
-          below.add(part);
-          names.add("part");
-        }
-      }
-      block = subqueries.fence(project(block, below, names));
+      block = subqueries.fence(appended(block, expressions.repeated(), "part", replacements));
       values = values.stream().map(value -> Rex.replace(value, replacements)).toList();
     }
   }
@@ -292,58 +322,6 @@ final class Blocks {
                                       + ". To use the database's own order, add native to the sort"
                                       + " key.")));
     }
-  }
-
-  private Block setOperation(SetOp node) {
-    var block = new Block();
-    block.setOperation = node.kind;
-    for (RelNode input : node.getInputs()) {
-      Block branch = of(input);
-      block.branches.add(
-          branch.isCompound() || branch.isLimited() || branch.holds(Sql.Content.FALLIBLE)
-              ? subqueries.wrap(branch)
-              : branch);
-    }
-    int width = Nodes.width(node);
-    block.names = Nodes.names(node);
-    block.columns =
-        IntStream.range(0, width)
-            .mapToObj(
-                i ->
-                    combined(block.branches.stream().map(branch -> branch.columns.get(i)).toList()))
-            .toList();
-    List<Integer> loose =
-        IntStream.range(0, width)
-            .filter(i -> node.kind != SqlKind.UNION && block.columns.get(i).is(Trait.LOOSE))
-            .boxed()
-            .toList();
-    if (loose.isEmpty()) {
-      return block;
-    }
-    // Rows must be identical, so the exact form of loose text is compared too, and dropped after.
-    for (Block part : Stream.concat(block.branches.stream(), Stream.of(block)).toList()) {
-      part.columns =
-          Stream.concat(
-                  part.columns.stream(),
-                  loose.stream().map(i -> comparisons.key(part.columns.get(i))))
-              .toList();
-    }
-    block.names = Stream.concat(block.names.stream(), loose.stream().map(i -> "exact")).toList();
-    return project(block, Rex.fields(node), Nodes.names(node));
-  }
-
-  /** Returns a stand-in with what is known of a column that comes from all these. */
-  private static Sql combined(List<Sql> sources) {
-    Set<Trait> traits = EnumSet.noneOf(Trait.class);
-    for (Trait trait : Trait.values()) {
-      boolean spreads = trait == Trait.LOOSE || trait == Trait.COLLATED;
-      if (spreads
-          ? sources.stream().anyMatch(source -> source.is(trait))
-          : sources.stream().allMatch(source -> source.is(trait))) {
-        traits.add(trait);
-      }
-    }
-    return Sql.keyword("").typed(sources.get(0).type()).withTraits(traits);
   }
 
   static boolean reads(List<RexNode> values, Block block, Sql.Content content) {

@@ -167,7 +167,9 @@ final class Joins {
     Block right =
         mergeable(
             pair.right, pair, pair.width(), type == JoinRelType.FULL || type == JoinRelType.LEFT);
-    right = right.joins.isEmpty() ? right : subqueries.wrap(right);
+    // Not every engine lets an EXISTS in an outer join's ON read that join's own side.
+    boolean alone = type == JoinRelType.LEFT ? right.items.size() == 1 : right.joins.isEmpty();
+    right = alone ? right : subqueries.wrap(right);
     if (type == JoinRelType.FULL) {
       left = left.where.isEmpty() ? left : subqueries.wrap(left);
       right = right.where.isEmpty() ? right : subqueries.wrap(right);

@@ -1,5 +1,11 @@
 package dev.penstock.resolve;
 
+import java.util.regex.MatchResult;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import dev.penstock.error.Suggestion;
+
 import dev.penstock.error.PlanException;
 import dev.penstock.expression.Parsed;
 import dev.penstock.expression.Scope;
@@ -21,6 +27,10 @@ import org.jspecify.annotations.Nullable;
 /** Picks columns by name or by pattern, and spells out what is defined for each. */
 final class Patterns {
   static final String EACH = "$$";
+
+  private static final Pattern TYPE_TEST =
+      Pattern.compile("(?i)\\btype\\s*((=|<>|!=)\\s*'[^']*'|(not\\s+)?in\\s*\\([^)]*\\))");
+  private static final Pattern QUOTED = Pattern.compile("'([^']*)'");
 
   private final Relation input;
   private final Semantics semantics;
@@ -50,10 +60,33 @@ final class Patterns {
 
   List<Integer> matching(String pattern) {
     var parsed = new Parsed(pattern);
+    requireKnownTypes(pattern);
     return IntStream.range(0, input.columns().size())
         .filter(i -> Boolean.TRUE.equals(evaluate(parsed, pattern, i, Type.BOOLEAN)))
         .boxed()
         .toList();
+  }
+
+  /** A misspelt type would match no column, in silence. */
+  private void requireKnownTypes(String pattern) {
+    List<String> known =
+        Stream.concat(Type.NAMES.stream(), input.columns().stream().map(column -> typeName(column.column().type())))
+            .toList();
+    for (MatchResult test : TYPE_TEST.matcher(pattern).results().toList()) {
+      for (MatchResult text : QUOTED.matcher(test.group()).results().toList()) {
+        String type = text.group(1);
+        Optional<String> meant =
+            Type.named(type).map(Patterns::typeName).or(() -> Suggestion.nearest(type, Type.NAMES));
+        if (!known.contains(type) && meant.isPresent()) {
+          throw new PlanException("no column's type is '" + type + "'. Did you mean '" + meant.get() + "'?")
+              .about(pattern, test.start() + text.start());
+        }
+      }
+    }
+  }
+
+  private static String typeName(Type type) {
+    return type.is(Type.Kind.DECIMAL) ? "decimal" : type.toString();
   }
 
   /** Returns the name that an {@link Each} gives the column at a position. */
@@ -79,7 +112,6 @@ final class Patterns {
 
   private @Nullable Object evaluate(Parsed parsed, String text, int position, Type wanted) {
     Column column = input.columns().get(position).column();
-    String type = column.type().is(Type.Kind.DECIMAL) ? "decimal" : column.type().toString();
     Scope scope =
         Scope.of(
             Map.of(
@@ -88,7 +120,7 @@ final class Patterns {
                 EACH,
                 Rex.constant(column.name()),
                 "type",
-                Rex.constant(type),
+                Rex.constant(typeName(column.type())),
                 "position",
                 Rex.constant(position + 1)));
     try {

@@ -1,5 +1,7 @@
 package dev.penstock.tree;
 
+import java.util.stream.Stream;
+
 import dev.penstock.function.Functions;
 import dev.penstock.function.Overload;
 import dev.penstock.sql.Parameter;
@@ -219,6 +221,13 @@ public final class Rex {
       }
     }
     return false;
+  }
+
+  /** Returns the window calls in some expressions. */
+  public static List<RexOver> windows(List<RexNode> values) {
+    return values.stream()
+        .flatMap(value -> value instanceof RexOver over ? Stream.of(over) : windows(children(value)).stream())
+        .toList();
   }
 
   /** Returns the operands of a call, and the keys of its window. */

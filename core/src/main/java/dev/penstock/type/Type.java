@@ -1,5 +1,7 @@
 package dev.penstock.type;
 
+import java.util.Optional;
+
 import dev.penstock.error.PlanException;
 import dev.penstock.error.Suggestion;
 import java.math.BigDecimal;
@@ -40,7 +42,8 @@ public record Type(Kind kind, int precision, int scale, String nativeName) {
 
   private static final Pattern SIZED_DECIMAL =
       Pattern.compile("(?:decimal|numeric) ?\\( ?(\\d{1,4}) ?(?:, ?(\\d{1,4}) ?)?\\)");
-  private static final List<String> NAMES =
+  /** The names of the types, as plans write them. */
+  public static final List<String> NAMES =
       List.of(
           "boolean",
           "integer",
@@ -107,14 +110,20 @@ public record Type(Kind kind, int precision, int scale, String nativeName) {
 
   /** Reads a type as a plan spells it. SQL's usual synonyms work too. */
   public static Type parse(String text) {
+    return named(text)
+        .orElseThrow(() -> new PlanException("no type \"" + text + "\". " + Suggestion.among(text.strip(), NAMES)));
+  }
+
+  /** Returns the type that a text names, in any of its spellings, if it names one. */
+  public static Optional<Type> named(String text) {
     String name = text.strip().toLowerCase(Locale.ROOT).replaceAll("\\s+", " ");
     Matcher sized = SIZED_DECIMAL.matcher(name);
     if (sized.matches()) {
-      return decimal(
+      return Optional.of(decimal(
           Integer.parseInt(sized.group(1)),
-          sized.group(2) == null ? 0 : Integer.parseInt(sized.group(2)));
+          sized.group(2) == null ? 0 : Integer.parseInt(sized.group(2))));
     }
-    return switch (name) {
+    return Optional.ofNullable(switch (name) {
       case "boolean", "bool" -> BOOLEAN;
       case "integer", "int", "bigint" -> INTEGER;
       case "decimal", "numeric" -> DECIMAL;
@@ -124,9 +133,8 @@ public record Type(Kind kind, int precision, int scale, String nativeName) {
       case "time" -> TIME;
       case "timestamp" -> TIMESTAMP;
       case "timestamptz", "timestamp with time zone" -> TIMESTAMPTZ;
-      default ->
-          throw new PlanException("no type \"" + text + "\". " + Suggestion.among(name, NAMES));
-    };
+      default -> null;
+    });
   }
 
   /** Returns whether this is of the given kind. */

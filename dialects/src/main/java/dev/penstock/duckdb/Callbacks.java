@@ -1,5 +1,8 @@
 package dev.penstock.duckdb;
 
+import java.util.Collections;
+import dev.penstock.embedded.UserMethod;
+
 import dev.penstock.embedded.JavaFunction;
 import dev.penstock.type.Type;
 import dev.penstock.type.Values;
@@ -28,31 +31,48 @@ final class Callbacks {
 
   private Callbacks() {}
 
+  private interface Body {
+    @Nullable Object apply(List<@Nullable Object> arguments);
+  }
+
   /**
    * Registers them unless the connection sees them. A transaction sees only those that are older
    * than it, and its own until it is rolled back.
    */
   static synchronized void register(Connection connection) throws SQLException {
-    try {
-      connection.prepareStatement("select " + JavaFunction.DOUBLE_TEXT.sqlName() + "(0)").close();
-    } catch (SQLException missing) {
+    if (!sees(connection, JavaFunction.DOUBLE_TEXT.sqlName(), 1)) {
       for (JavaFunction function : JavaFunction.values()) {
-        register(connection.unwrap(DuckDBConnection.class), function);
+        register(connection, function.sqlName(), function.parameters(), function.result(), function::apply);
       }
     }
   }
 
-  private static void register(Connection connection, JavaFunction function) throws SQLException {
+  static synchronized void register(Connection connection, UserMethod method) throws SQLException {
+    if (!sees(connection, method.sqlName(), method.parameters().size())) {
+      register(connection, method.sqlName(), method.parameters(), method.result(), method::apply);
+    }
+  }
+
+  private static void register(
+      Connection connection, String name, List<Type.Kind> parameters, Type.Kind result, Body body)
+      throws SQLException {
     try (DuckDBScalarFunctionBuilder builder = DuckDBFunctions.scalarFunction()) {
       builder
-          .withName(function.sqlName())
-          .withParameters(
-              function.parameters().stream()
-                  .map(Callbacks::carrier)
-                  .toArray(DuckDBColumnType[]::new))
-          .withReturnType(carrier(function.result()))
-          .withVectorizedFunction((input, output) -> apply(function, input, output))
-          .register(connection);
+          .withName(name)
+          .withParameters(parameters.stream().map(Callbacks::carrier).toArray(DuckDBColumnType[]::new))
+          .withReturnType(carrier(result))
+          .withVectorizedFunction((input, output) -> apply(parameters, body, input, output))
+          .register(connection.unwrap(DuckDBConnection.class));
+    }
+  }
+
+  private static boolean sees(Connection connection, String name, int arguments) {
+    try {
+      String nulls = String.join(", ", Collections.nCopies(arguments, "null"));
+      connection.prepareStatement("select " + name + "(" + nulls + ") where false").close();
+      return true;
+    } catch (SQLException missing) {
+      return false;
     }
   }
 
@@ -60,7 +80,7 @@ final class Callbacks {
    * A decimal travels as text, since a function's types are fixed and a decimal's size is part of
    * its type.
    */
-  private static DuckDBColumnType carrier(Type.Kind kind) {
+  static DuckDBColumnType carrier(Type.Kind kind) {
     return switch (kind) {
       case BOOLEAN -> DuckDBColumnType.BOOLEAN;
       case INTEGER -> DuckDBColumnType.BIGINT;
@@ -70,18 +90,17 @@ final class Callbacks {
   }
 
   private static void apply(
-      JavaFunction function, DuckDBDataChunkReader input, DuckDBWritableVector output) {
-    List<Type.Kind> kinds = function.parameters();
+      List<Type.Kind> kinds, Body function, DuckDBDataChunkReader input, DuckDBWritableVector output) {
     List<DuckDBReadableVector> vectors =
         IntStream.range(0, kinds.size()).mapToObj(input::vector).toList();
-    var arguments = new ArrayList<Object>();
+    var arguments = new ArrayList<@Nullable Object>();
     for (long row = 0; row < input.rowCount(); row++) {
       arguments.clear();
-      for (int i = 0; i < kinds.size() && !vectors.get(i).isNull(row); i++) {
-        arguments.add(read(vectors.get(i), row, kinds.get(i)));
+      for (int i = 0; i < kinds.size(); i++) {
+        arguments.add(vectors.get(i).isNull(row) ? null : read(vectors.get(i), row, kinds.get(i)));
       }
       try {
-        write(output, row, arguments.size() == kinds.size() ? function.apply(arguments) : null);
+        write(output, row, function.apply(arguments));
       } catch (RuntimeException e) {
         throw new IllegalStateException(FAILED + e.getMessage(), e);
       }
@@ -93,7 +112,9 @@ final class Callbacks {
       case INTEGER -> (Object) vector.getLong(row);
       case DOUBLE -> (Object) vector.getDouble(row);
       case DECIMAL -> new BigDecimal(vector.getString(row));
-      default -> vector.getString(row);
+      case BOOLEAN -> (Object) vector.getBoolean(row);
+      case TEXT -> vector.getString(row);
+      default -> Values.convert(vector.getString(row), Type.of(kind));
     };
   }
 

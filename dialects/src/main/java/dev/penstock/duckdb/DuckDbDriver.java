@@ -1,5 +1,9 @@
 package dev.penstock.duckdb;
 
+import java.lang.reflect.Method;
+import java.util.Optional;
+import dev.penstock.embedded.UserMethod;
+
 import org.snakeyaml.engine.v2.exceptions.Mark;
 
 import dev.penstock.dialect.Driver;
@@ -39,6 +43,9 @@ final class DuckDbDriver extends Driver {
     if (!JavaFunction.calledBy(sql).isEmpty()) {
       try {
         Callbacks.register(connection);
+        for (UserMethod method : UserMethod.calledBy(sql)) {
+          Callbacks.register(connection, method);
+        }
       } catch (SQLException e) {
         throw new SQLException(
             "DuckDB cannot take Penstock's functions inside a transaction that has written. Keep"
@@ -47,6 +54,14 @@ final class DuckDbDriver extends Driver {
             e);
       }
     }
+  }
+
+  @Override
+  public Optional<String> register(Connection connection, String name, Method method) throws SQLException {
+    UserMethod function = UserMethod.of(name, method);
+    Callbacks.register(connection, function);
+    return Optional.of(
+        function.template((argument, kind) -> "cast(" + argument + " as " + Callbacks.carrier(kind) + ")"));
   }
 
   @Override

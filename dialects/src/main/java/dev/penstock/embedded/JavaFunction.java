@@ -1,5 +1,7 @@
 package dev.penstock.embedded;
 
+import static java.util.Objects.requireNonNull;
+
 import static dev.penstock.type.Type.Kind.BOOLEAN;
 import static dev.penstock.type.Type.Kind.DECIMAL;
 import static dev.penstock.type.Type.Kind.DOUBLE;
@@ -104,7 +106,7 @@ public enum JavaFunction {
   public static final String PREFIX = "penstock_";
 
   private static final Pattern CALL =
-      Pattern.compile("\"[^\"]*\"|'[^']*'|\\b(" + PREFIX + "[a-z_]+)\\(");
+      Pattern.compile("\"[^\"]*\"|'[^']*'|\\b(" + PREFIX + "[a-z_\\d]+)\\(");
 
   private final Type.Kind result;
   private final Body body;
@@ -114,21 +116,25 @@ public enum JavaFunction {
     @Nullable Object apply(Given arguments);
   }
 
-  private record Given(List<Object> values) {
+  private record Given(List<@Nullable Object> values) {
+    private Object get(int index) {
+ return requireNonNull(values.get(index));
+}
+
     String text(int index) {
-      return (String) values.get(index);
+      return (String) get(index);
     }
 
     long integer(int index) {
-      return (Long) values.get(index);
+      return (Long) get(index);
     }
 
     double number(int index) {
-      return (Double) values.get(index);
+      return (Double) get(index);
     }
 
     BigDecimal decimal(int index) {
-      return (BigDecimal) values.get(index);
+      return (BigDecimal) get(index);
     }
 
     boolean isZero(int index) {
@@ -181,9 +187,9 @@ public enum JavaFunction {
     return parameters;
   }
 
-  /** Returns its value for arguments that are not NULL, each of its kind's class. */
-  public @Nullable Object apply(List<Object> arguments) {
-    return body.apply(new Given(arguments));
+  /** Returns its value for arguments of their kinds' classes, or NULL if one of them is. */
+  public @Nullable Object apply(List<@Nullable Object> arguments) {
+    return arguments.contains(null) ? null : body.apply(new Given(arguments));
   }
 
   private static @Nullable Object parsed(String text, Type type) {

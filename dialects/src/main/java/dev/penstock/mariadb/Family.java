@@ -80,7 +80,7 @@ abstract class Family implements Engine {
     MariaDbText.add(sql, flavour);
     MariaDbRegexes.add(sql, flavour);
     MariaDbTimes.add(sql);
-    MariaDbAggregates.add(sql);
+    MariaDbAggregates.add(sql, flavour);
     functions.addTo(sql);
     return new Dialect(
         flavour.engine(),

@@ -13,7 +13,11 @@ import java.util.Map;
 final class MariaDbAggregates {
   private MariaDbAggregates() {}
 
-  static void add(Map<String, Translation> sql) {
+  static void add(Map<String, Translation> sql, Flavour flavour) {
+    if (flavour == Flavour.MYSQL) {
+      sql.put("min", MariaDbAggregates::unlikeAnyKey);
+      sql.put("max", MariaDbAggregates::unlikeAnyKey);
+    }
     sql.put("sum(integer)", call -> MariaDbNumbers.whole(call.fill("sum({distinct}{0}){over}")));
     // The engine's own mean of integers has four places.
     sql.put(
@@ -52,6 +56,14 @@ final class MariaDbAggregates {
                   + name
                   + "({0}, {1}){over} end"));
     }
+  }
+
+  /** MySQL's short cut for the extreme of a window's own order key misses rows of some frames. */
+  private static Sql unlikeAnyKey(Call call) {
+    Sql value = call.argument(0);
+    return call.clauses().over() == null
+        ? call.standard()
+        : call.with(List.of(Sql.of(value.type(), "coalesce({0})", value).withTraits(value.traits()))).standard();
   }
 
   private static Sql joined(Call call) {

@@ -306,6 +306,14 @@ final class MariaDbSyntax extends Syntax {
                 Sql.of(Type.BOOLEAN, nullsFirst ? "{0} is not null" : "{0} is null", key), plain));
   }
 
+  /** MySQL reads the other side's NULL as 0 in a column that cannot be NULL on one side. */
+  @Override
+  public Sql nullable(Sql column) {
+    return flavour == Flavour.MYSQL
+        ? Sql.of(column.type(), "if(true, {0}, null)", column).withTraits(column.traits()).without(Trait.CONVERTED)
+        : column;
+  }
+
   @Override
   public boolean filtersAggregates() {
     return false;

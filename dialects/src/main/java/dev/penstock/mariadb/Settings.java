@@ -1,5 +1,7 @@
 package dev.penstock.mariadb;
 
+import java.util.stream.Stream;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -51,7 +53,8 @@ final class Settings {
 
   private static Map<String, Object> particular(Flavour flavour) {
     return flavour == Flavour.MARIADB
-        ? new TreeMap<>(Map.of("collation_connection", flavour.exact, "default_regex_flags", ""))
+        // The cache would answer a subquery for "a" with what it found for "A".
+        ? new TreeMap<>(Map.of("collation_connection", flavour.exact, "default_regex_flags", "", "optimizer_switch", "subquery_cache=off"))
         : Map.of("collation_connection", flavour.exact);
   }
 
@@ -64,7 +67,7 @@ final class Settings {
                 row -> {
                   var values = new LinkedHashMap<String, Object>();
                   for (Map.Entry<String, Object> setting : wanted.entrySet()) {
-                    String value = row.getString(values.size() + 1);
+                    String value = part(row.getString(values.size() + 1), setting.getValue());
                     values.put(
                         setting.getKey(),
                         setting.getValue() instanceof Long ? new BigInteger(value) : value);
@@ -79,6 +82,15 @@ final class Settings {
     set(connection, Map.of("sql_mode", requireNonNull(wanted.get("sql_mode"))));
     set(connection, wanted);
     return () -> set(connection, before);
+  }
+
+  /** Of a list of switches, only the one that is set is read and put back. */
+  private static String part(String value, Object wanted) {
+    int equals = wanted.toString().indexOf('=');
+    String name = wanted.toString().substring(0, equals + 1);
+    return equals < 0
+        ? value
+        : Stream.of(value.split(",", -1)).filter(one -> one.startsWith(name)).findFirst().orElseThrow();
   }
 
   private static void set(Connection connection, Map<String, Object> values) throws SQLException {

@@ -1,5 +1,9 @@
 package dev.penstock.sqlite;
 
+import java.util.HashSet;
+import java.util.Map;
+import dev.penstock.embedded.UserMethod;
+
 import dev.penstock.embedded.JavaFunction;
 import dev.penstock.type.Type;
 import java.math.BigDecimal;
@@ -20,6 +24,9 @@ final class Callbacks {
   /** Registering again fails while the connection has an open cursor. */
   private static final Set<SQLiteConnection> READY =
       Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+
+  private static final Map<SQLiteConnection, Set<UserMethod>> METHODS =
+      Collections.synchronizedMap(new WeakHashMap<>());
 
   private Callbacks() {}
 
@@ -47,15 +54,28 @@ final class Callbacks {
           connection,
           statistic.sqlNameOfList(),
           new Scalar(
-              List.of(Type.Kind.TEXT), list -> Moments.of((String) list.get(0)).get(statistic)),
+              List.of(Type.Kind.TEXT), list -> list.get(0) instanceof String values ? Moments.of(values).get(statistic) : null),
           1,
           Function.FLAG_DETERMINISTIC);
     }
     READY.add(connection);
   }
 
+  /** SQLite refuses to define a function again while a statement is open, so each is defined once. */
+  static void register(Connection pooled, UserMethod method) throws SQLException {
+    SQLiteConnection connection = pooled.unwrap(SQLiteConnection.class);
+    if (METHODS.computeIfAbsent(connection, unused -> new HashSet<>()).add(method)) {
+      Function.create(
+          connection,
+          method.sqlName(),
+          new Scalar(method.parameters(), method::apply),
+          method.parameters().size(),
+          Function.FLAG_DETERMINISTIC);
+    }
+  }
+
   private interface Body {
-    @Nullable Object apply(List<Object> arguments);
+    @Nullable Object apply(List<@Nullable Object> arguments);
   }
 
   private static final class Scalar extends Function {
@@ -69,13 +89,13 @@ final class Callbacks {
 
     @Override
     protected void xFunc() throws SQLException {
-      var arguments = new ArrayList<Object>(types.size());
+      var arguments = new ArrayList<@Nullable Object>(types.size());
       try {
         for (int i = 0; i < types.size(); i++) {
           int storage = value_type(i);
           if (storage == Codes.SQLITE_NULL) {
-            result();
-            return;
+            arguments.add(null);
+            continue;
           }
           Object stored =
               storage == Codes.SQLITE_INTEGER

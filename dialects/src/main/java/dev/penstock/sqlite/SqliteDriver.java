@@ -1,5 +1,9 @@
 package dev.penstock.sqlite;
 
+import java.lang.reflect.Method;
+import java.util.Optional;
+import dev.penstock.embedded.UserMethod;
+
 import dev.penstock.dialect.Driver;
 import dev.penstock.dialect.Metadata;
 import dev.penstock.embedded.JavaFunction;
@@ -43,7 +47,15 @@ final class SqliteDriver extends Driver {
   public void ready(Connection connection, String sql) throws SQLException {
     if (!JavaFunction.calledBy(sql).isEmpty()) {
       Callbacks.register(connection);
+      for (UserMethod method : UserMethod.calledBy(sql)) {
+        Callbacks.register(connection, method);
+      }
     }
+  }
+
+  @Override
+  public Optional<String> register(Connection connection, String name, Method method) {
+    return Optional.of(UserMethod.of(name, method).template((argument, kind) -> argument));
   }
 
   /**

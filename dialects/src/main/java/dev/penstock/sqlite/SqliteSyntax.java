@@ -65,6 +65,12 @@ final class SqliteSyntax extends Syntax {
    */
   @Override
   public String typeName(Type type) {
+    // A cast to a type of any other name would read a time as a number.
+    return type.isDated() || type.is(Type.Kind.TIME) ? "text" : columnType(type);
+  }
+
+  @Override
+  public String columnType(Type type) {
     return type.is(Type.Kind.UNKNOWN) ? "text" : type.toString();
   }
 

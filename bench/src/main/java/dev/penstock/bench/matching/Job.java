@@ -1,5 +1,8 @@
 package dev.penstock.bench.matching;
 
+import dev.penstock.bench.speed.Commands;
+import org.jspecify.annotations.Nullable;
+
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -67,20 +70,25 @@ record Job(String name, String plan) {
 
   /** Returns the median of some runs with a 2 GB heap, on {@code h2} or by a route on Postgres. */
   Result run(String where, int runs) throws IOException, InterruptedException {
+    return where.equals("h2") ? run(null, "auto", runs) : run(postgres().orElseThrow(), where, runs);
+  }
+
+  /** The same on the database at a URL, or with none on the private H2. */
+  Result run(@Nullable String url, String route, int runs) throws IOException, InterruptedException {
     Path file = Files.createTempFile("job", ".yaml");
     try {
       Files.writeString(
-          file, plan.replace("ROUTE", where.equals("h2") ? "" : "route: " + where + ","));
+          file, plan.replace("ROUTE", "route: " + route + ","));
       var command =
           new ProcessBuilder("./penstock", "run", file.toString(), "--timing", "--format", "csv");
       command.environment().merge("JAVA_OPTS", "-Xmx2g", (given, heap) -> given + " " + heap);
       command
           .environment()
           .compute(
-              "PENSTOCK_URL", (key, old) -> where.equals("h2") ? null : postgres().orElseThrow());
+              "PENSTOCK_URL", (key, old) -> url);
       var results = new ArrayList<Result>();
       while (results.size() < runs) {
-        String output = output(command);
+        String output = Commands.output(command);
         results.add(
             new Result(
                 Double.parseDouble(
@@ -97,14 +105,5 @@ record Job(String name, String plan) {
     } finally {
       Files.delete(file);
     }
-  }
-
-  static String output(ProcessBuilder command) throws IOException, InterruptedException {
-    Process process = command.redirectErrorStream(true).start();
-    String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-    if (process.waitFor() != 0) {
-      throw new IOException(output);
-    }
-    return output;
   }
 }

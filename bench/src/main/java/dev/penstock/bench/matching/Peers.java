@@ -1,5 +1,7 @@
 package dev.penstock.bench.matching;
 
+import dev.penstock.bench.speed.Commands;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.sql.Connection;
@@ -34,7 +36,7 @@ final class Peers {
   static Job.Result rapidfuzz(Job.Side left, Job.Side right)
       throws IOException, InterruptedException {
     String[] words =
-        Job.output(
+        Commands.output(
                 new ProcessBuilder(
                     System.getenv().getOrDefault("PENSTOCK_BENCH_PYTHON", "python3"),
                     "bench/peers/osa_pairs.py",

@@ -21,14 +21,7 @@ public final class SideBySide {
   /** Prints a line for each engine and route, and fails if an answer differs from the peer's. */
   public static void main(String[] args) throws IOException, InterruptedException, SQLException {
     boolean fuzzy = args[0].equals("fuzzy");
-    Path folder = Path.of(args.length > 1 ? args[1] : "latin");
-    if (!Files.isDirectory(folder)) {
-      var samples = new Samples(folder.toString());
-      folder = Files.createDirectories(Path.of("bench/target/samples"));
-      samples.writeNames(folder, 20_000, 100_000, 2);
-      samples.writePlaces(folder, 150_000, 30_000);
-    }
-    List<Job.Side> sides = sides(folder, fuzzy);
+    List<Job.Side> sides = sides(folder(args.length > 1 ? args[1] : "latin"), fuzzy);
     Job.Side left = sides.get(args.length > 2 ? 1 : 0);
     Job.Side right = sides.get(args.length > 2 ? 0 : 1);
     Job.Result peer =
@@ -57,6 +50,18 @@ public final class SideBySide {
         }
       }
     }
+  }
+
+  /** Returns a folder of real files, or generates files of a kind. */
+  static Path folder(String data) throws IOException {
+    if (Files.isDirectory(Path.of(data))) {
+      return Path.of(data);
+    }
+    var samples = new Samples(data);
+    Path folder = Files.createDirectories(Path.of("bench/target/samples"));
+    samples.writeNames(folder, 20_000, 100_000, 2);
+    samples.writePlaces(folder, 150_000, 30_000);
+    return folder;
   }
 
   static List<Job.Side> sides(Path folder, boolean fuzzy) {

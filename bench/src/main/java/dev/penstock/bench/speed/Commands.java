@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Runs Penstock's command and Ibis in processes of their own. */
-final class Commands {
+public final class Commands {
   static final Path ROOT = Path.of(System.getProperty("penstock.root", "."));
   static final String PENSTOCK = ROOT.resolve("penstock").toString();
 
@@ -24,7 +24,7 @@ final class Commands {
   }
 
   /** Returns all that a command prints, or throws if it fails. */
-  static String output(ProcessBuilder command) throws IOException, InterruptedException {
+  public static String output(ProcessBuilder command) throws IOException, InterruptedException {
     Process process = command.redirectErrorStream(true).start();
     return finished(process, process.getInputStream());
   }

@@ -1,0 +1,77 @@
+package dev.penstock.print;
+
+import java.util.EnumSet;
+import java.util.stream.IntStream;
+import java.util.List;
+import dev.penstock.tree.Nodes;
+import org.apache.calcite.rel.RelNode;
+import dev.penstock.tree.Rex;
+import java.util.Set;
+import org.apache.calcite.rel.core.SetOp;
+import dev.penstock.sql.Sql;
+import org.apache.calcite.sql.SqlKind;
+import java.util.stream.Stream;
+import dev.penstock.schema.Trait;
+
+/** Prints a union, an intersect or an except. */
+record SetOperations(Workspace workspace, Blocks blocks, Subqueries subqueries, Comparisons comparisons) {
+  Block of(SetOp node) {
+    var block = new Block();
+    block.setOperation = node.kind;
+    for (RelNode input : node.getInputs()) {
+      Block branch = blocks.of(input);
+      block.branches.add(
+          branch.isCompound() || branch.isLimited() || branch.holds(Sql.Content.FALLIBLE)
+              ? subqueries.wrap(branch)
+              : branch);
+    }
+    int width = Nodes.width(node);
+    block.names = Nodes.names(node);
+    block.columns =
+        IntStream.range(0, width)
+            .mapToObj(
+                i ->
+                    combined(block.branches.stream().map(branch -> branch.columns.get(i)).toList()))
+            .toList();
+    for (Block branch : node.kind == SqlKind.UNION ? List.<Block>of() : block.branches) {
+      List<Sql> own = branch.columns;
+      branch.columns =
+          IntStream.range(0, width)
+              .mapToObj(i -> block.columns.get(i).is(Trait.NOT_NULL) ? own.get(i) : workspace.syntax().nullable(own.get(i)))
+              .toList();
+    }
+    List<Integer> loose =
+        IntStream.range(0, width)
+            .filter(i -> node.kind != SqlKind.UNION && block.columns.get(i).is(Trait.LOOSE))
+            .boxed()
+            .toList();
+    if (loose.isEmpty()) {
+      return block;
+    }
+    // Rows must be identical, so the exact form of loose text is compared too, and dropped after.
+    for (Block part : Stream.concat(block.branches.stream(), Stream.of(block)).toList()) {
+      part.columns =
+          Stream.concat(
+                  part.columns.stream(),
+                  loose.stream().map(i -> comparisons.key(part.columns.get(i))))
+              .toList();
+    }
+    block.names = Stream.concat(block.names.stream(), loose.stream().map(i -> "exact")).toList();
+    return blocks.project(block, Rex.fields(node), Nodes.names(node));
+  }
+
+  /** Returns a stand-in with what is known of a column that comes from all these. */
+  private static Sql combined(List<Sql> sources) {
+    Set<Trait> traits = EnumSet.noneOf(Trait.class);
+    for (Trait trait : Trait.values()) {
+      boolean spreads = trait == Trait.LOOSE || trait == Trait.COLLATED;
+      if (spreads
+          ? sources.stream().anyMatch(source -> source.is(trait))
+          : sources.stream().allMatch(source -> source.is(trait))) {
+        traits.add(trait);
+      }
+    }
+    return Sql.keyword("").typed(sources.get(0).type()).withTraits(traits);
+  }
+
+}

@@ -1,0 +1,109 @@
+package dev.penstock.embedded;
+
+import java.util.function.BiFunction;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Map;
+import java.lang.reflect.Method;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.penstock.error.PlanException;
+import java.util.stream.Stream;
+import dev.penstock.type.Type;
+import dev.penstock.type.Values;
+import static java.util.stream.Collectors.joining;
+
+import java.lang.invoke.MethodType;
+import java.lang.reflect.InvocationTargetException;
+
+/**
+ * A caller's static method as a function of an engine in this process. Such functions belong to a
+ * connection or to an open database, so they are registered when a statement names them.
+ */
+public final class UserMethod {
+  private static final Map<String, UserMethod> KNOWN = new ConcurrentHashMap<>();
+
+  private final String sqlName;
+  private final Method method;
+  private final List<Type.Kind> parameters;
+  private final Type.Kind result;
+
+  private UserMethod(String sqlName, Method method) {
+    this.sqlName = sqlName;
+    this.method = method;
+    this.parameters = Stream.of(method.getParameterTypes()).map(this::kind).toList();
+    this.result = kind(method.getReturnType());
+  }
+
+  /** Returns a method's function. Another method under the same name gets a function of its own. */
+  public static UserMethod of(String name, Method method) {
+    return KNOWN.computeIfAbsent(
+        name + "_" + Integer.toHexString(method.toString().hashCode()),
+        sqlName -> new UserMethod(sqlName, method));
+  }
+
+  /** Returns those that a statement calls. */
+  public static List<UserMethod> calledBy(String sql) {
+    return JavaFunction.calledBy(sql).stream()
+        .flatMap(name -> Stream.ofNullable(KNOWN.get(name)))
+        .toList();
+  }
+
+  /** Returns the name that SQL calls it by. */
+  public String sqlName() {
+    return sqlName;
+  }
+
+  /** Returns the kinds of its arguments. */
+  public List<Type.Kind> parameters() {
+    return parameters;
+  }
+
+  /** Returns the kind of its result. */
+  public Type.Kind result() {
+    return result;
+  }
+
+  /** Returns the template of a call, given what to write around each argument of a kind. */
+  public String template(BiFunction<String, Type.Kind, String> carried) {
+    return IntStream.range(0, parameters.size())
+        .mapToObj(i -> carried.apply("{" + i + "}", parameters.get(i)))
+        .collect(joining(", ", sqlName + "(", ")"));
+  }
+
+  /** Calls the method. As on H2, a NULL for a primitive parameter makes the result NULL. */
+  public @Nullable Object apply(List<@Nullable Object> arguments) {
+    Class<?>[] classes = method.getParameterTypes();
+    @Nullable Object[] given = arguments.toArray();
+    for (int i = 0; i < given.length; i++) {
+      if (given[i] == null && classes[i].isPrimitive()) {
+        return null;
+      } else if (given[i] instanceof Long number && boxed(classes[i]) == Integer.class) {
+        given[i] = Math.toIntExact(number);
+      }
+    }
+    try {
+      Object value = method.invoke(null, given);
+      return value == null ? null : Values.normalised(value);
+    } catch (InvocationTargetException | IllegalAccessException e) {
+      throw new IllegalStateException(
+          method.getName() + " failed: " + Objects.requireNonNullElse(e.getCause(), e), e);
+    }
+  }
+
+  private Type.Kind kind(Class<?> declared) {
+    Class<?> wanted = boxed(declared) == Integer.class ? Long.class : boxed(declared);
+    return Stream.of(Type.Kind.values())
+        .filter(kind -> kind.javaClass() == wanted && wanted != Object.class)
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new PlanException(
+                    method.getName() + " takes or gives a " + declared.getSimpleName() + ", which is no column's type."));
+  }
+
+  private static Class<?> boxed(Class<?> declared) {
+    return MethodType.methodType(declared).wrap().returnType();
+  }
+}
