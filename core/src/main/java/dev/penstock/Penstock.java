@@ -1,8 +1,5 @@
 package dev.penstock;
 
-import java.util.Map;
-import dev.penstock.schema.Recounted;
-
 import dev.penstock.compile.Compiled;
 import dev.penstock.compile.Prepared;
 import dev.penstock.dialect.Engines;
@@ -24,11 +21,13 @@ import dev.penstock.run.Request;
 import dev.penstock.run.Runner;
 import dev.penstock.run.Session;
 import dev.penstock.schema.ForeignKey;
+import dev.penstock.schema.Recounted;
 import dev.penstock.schema.Schema;
 import dev.penstock.sql.Arguments;
 import dev.penstock.type.Column;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -92,7 +91,9 @@ public final class Penstock implements AutoCloseable {
           new Database(connections.dialect(), connections, Listener.NONE),
           null,
           Functions.STANDARD,
-          ForeignSources.NONE, Map.of(), true);
+          ForeignSources.NONE,
+          Map.of(),
+          true);
     } catch (RuntimeException e) {
       connections.close();
       throw e;
@@ -108,7 +109,9 @@ public final class Penstock implements AutoCloseable {
         new Database(Engines.named(dialect).offline(), null, Listener.NONE),
         schema,
         Functions.STANDARD,
-        ForeignSources.NONE, Map.of(), true);
+        ForeignSources.NONE,
+        Map.of(),
+        true);
   }
 
   /**
@@ -119,21 +122,25 @@ public final class Penstock implements AutoCloseable {
         new Database(database.dialect(), database.connections(), listener),
         offline,
         functions,
-        others, rowCounts, optimise);
+        others,
+        rowCounts,
+        optimise);
   }
 
   /**
    * Returns this with another database, which plans read as {@code {table: T, connection: name}}.
    */
   public Penstock withConnection(String name, Penstock other) {
-    return new Penstock(database, offline, functions, others.with(name, other.database), rowCounts, optimise);
+    return new Penstock(
+        database, offline, functions, others.with(name, other.database), rowCounts, optimise);
   }
 
   /**
    * Returns this with a table that the caller's code answers for. It shadows any table of its name.
    */
   public Penstock withLookup(String name, Lookup lookup) {
-    return new Penstock(database, offline, functions, others.with(name, lookup), rowCounts, optimise);
+    return new Penstock(
+        database, offline, functions, others.with(name, lookup), rowCounts, optimise);
   }
 
   /**
@@ -141,7 +148,8 @@ public final class Penstock implements AutoCloseable {
    * now.
    */
   public Penstock withFunction(UserFunction function) {
-    return new Penstock(database, offline, function.addTo(functions, database), others, rowCounts, optimise);
+    return new Penstock(
+        database, offline, function.addTo(functions, database), others, rowCounts, optimise);
   }
 
   /**

@@ -41,7 +41,8 @@ class CasesTest {
         Penstock db = Penstock.open(database.url())) {
       acceptance.setup().forEach(database::execute);
       Path plan = acceptance.writeTo(folder);
-      for (Penstock variant : List.of(db.withRowCounts(acceptance.rowCounts()), db.withoutOptimiser())) {
+      for (Penstock variant :
+          List.of(db.withRowCounts(acceptance.rowCounts()), db.withoutOptimiser())) {
         Optional<String> error = acceptance.title("error");
         if (error.isPresent()) {
           Throwable thrown = catchThrowable(() -> query(variant, plan, acceptance).list());

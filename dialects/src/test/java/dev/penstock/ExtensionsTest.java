@@ -1,7 +1,5 @@
 package dev.penstock;
 
-import java.time.LocalDate;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -16,6 +14,7 @@ import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -23,7 +22,6 @@ import org.jooq.DSLContext;
 import org.jooq.Field;
 import org.jooq.SQLDialect;
 import org.jooq.impl.DSL;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -67,7 +65,8 @@ public class ExtensionsTest {
   }
 
   @OnEveryEngine
-  void runsAJavaMethodWhereTheEngineIsInThisProcess(TestEngine engine) throws NoSuchMethodException {
+  void runsAJavaMethodWhereTheEngineIsInThisProcess(TestEngine engine)
+      throws NoSuchMethodException {
     Flow flow =
         Shop.steps(
             "{from: orders}, {sort: [id]}, {derive: {s: or_else(status), i: initial(s),"
@@ -83,14 +82,21 @@ public class ExtensionsTest {
                       .java(ExtensionsTest.class.getMethod("orElse", String.class)))
               .withFunction(
                   UserFunction.of("due", Type.DATE, Type.DATE, Type.INTEGER, Type.DECIMAL)
-                      .java(ExtensionsTest.class.getMethod("due", LocalDate.class, int.class, BigDecimal.class)));
+                      .java(
+                          ExtensionsTest.class.getMethod(
+                              "due", LocalDate.class, int.class, BigDecimal.class)));
       if (List.of(TestEngine.H2, TestEngine.SQLITE, TestEngine.DUCKDB).contains(engine)) {
         assertThat(db.prepare(flow).list())
             .extracting(row -> row.values().toString())
-            .containsExactly("[OPEN, O., null]", "[paid, p., 2024-03-01]", "[PAID, P., null]", "[none, n., null]");
+            .containsExactly(
+                "[OPEN, O., null]",
+                "[paid, p., 2024-03-01]",
+                "[PAID, P., null]",
+                "[none, n., null]");
       } else {
         assertThatThrownBy(() -> db.prepare(flow))
-            .hasMessageContaining("step 3 (derive): function or_else has no SQL for " + engine.dialect());
+            .hasMessageContaining(
+                "step 3 (derive): function or_else has no SQL for " + engine.dialect());
       }
     }
   }

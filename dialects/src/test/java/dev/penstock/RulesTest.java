@@ -1,11 +1,10 @@
 package dev.penstock;
 
-import java.util.Map;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.testdata.TestEngine;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -61,8 +60,12 @@ class RulesTest {
       """
           .replace("LEFT", "{join: {with: customers, how: left, keys: [customer_id]}}")
           .replace("INNER", "{join: {with: customers, keys: [customer_id]}}")
-          .replace("FUZZY", "{fuzzy_join: {with: customers, keys: {status: name}, max_distance: 3, columns: [name]")
-          .replace("SUMS", "{aggregate: {by: [{late: id > 1}, {month: month(placed_on)}], compute: {total: sum(amount)}}}");
+          .replace(
+              "FUZZY",
+              "{fuzzy_join: {with: customers, keys: {status: name}, max_distance: 3, columns: [name]")
+          .replace(
+              "SUMS",
+              "{aggregate: {by: [{late: id > 1}, {month: month(placed_on)}], compute: {total: sum(amount)}}}");
 
   static List<String> rules() {
     return RULES.lines().toList();
@@ -144,6 +147,7 @@ class RulesTest {
           by_id: [{from: orders}, {aggregate: {by: [id], compute: {n: count(*)}}}]
           by_month: [{from: orders}, {aggregate: {by: [{month: month(placed_on)}], compute: {n: count(*)}}}]
         steps: [{from: orders}, %s]
-        """.formatted(steps));
+        """
+            .formatted(steps));
   }
 }

@@ -2,13 +2,16 @@ package dev.penstock;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.penstock.error.DataException;
 import dev.penstock.error.DatabaseException;
 import dev.penstock.error.PenstockException;
 import dev.penstock.error.PlanException;
+import dev.penstock.plan.How;
 import dev.penstock.testdata.TestEngine;
 import dev.penstock.write.Target;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -130,6 +133,33 @@ class WritesTest {
 
   @ParameterizedTest
   @MethodSource("engines")
+  void upsertsIntoATableWithNoIndexWithoutAScanForEachRow(TestEngine engine) {
+    assumeTrue(engine != TestEngine.TRINO);
+    Flow rows =
+        Shop.numbers(200)
+            .join(Shop.numbers(200), join -> join.how(How.CROSS).prefix("m"))
+            .derive("id", "n * 1000 + mn")
+            .derive("code", "'k' || id");
+    try (var shop = new Shop(engine)) {
+      for (String key : List.of("id", "code")) {
+        String table = "by_" + key;
+        shop.db
+            .prepare(rows.filter("n > 50").union(rows.filter("n = 60")).select(key, "n"))
+            .into(Target.create(table));
+        shop.db
+            .prepare(rows.filter("n <= 150").derive("n", "0").select(key, "n"))
+            .timeout(Duration.ofSeconds(30))
+            .into(Target.upsert(table, key));
+        Flow unchanged =
+            Flow.from(table)
+                .aggregate(
+                    all -> all.compute("rows", "count(*)").compute("old", "count(nullif(n, 0))"));
+        assertThat(shop.db.prepare(unchanged).one().values()).containsExactly(40_200L, 10_000L);
+      }
+    }
+  }
+
+  @OnEveryEngine
   void upsertsByKeys(TestEngine engine) {
     try (var shop = new Shop(engine)) {
       assertThat(

@@ -1,14 +1,13 @@
 package dev.penstock.cli;
 
-import picocli.CommandLine.Model.CommandSpec;
-import java.util.List;
-
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ScopeType;
 
 /** The entry point. */
@@ -23,21 +22,21 @@ import picocli.CommandLine.ScopeType;
     usageHelpWidth = 100,
     synopsisSubcommandLabel = "COMMAND")
 public final class Main {
-  private static final List<Class<?>> COMMANDS = List.of(
-      RunCommand.class,
-      PreviewCommand.class,
-      ProfileCommand.class,
-      ExplainCommand.class,
-      SqlCommand.class,
-      LearnCommand.class,
-      SchemaCommand.class,
-      SuggestJoinCommand.class,
-      ImportCommand.class,
-      PlanSchemaCommand.class,
-      InstallFunctionsCommand.class,
-      CompletionCommand.class,
-      CommandLine.HelpCommand.class
-    );
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          RunCommand.class,
+          PreviewCommand.class,
+          ProfileCommand.class,
+          ExplainCommand.class,
+          SqlCommand.class,
+          LearnCommand.class,
+          SchemaCommand.class,
+          SuggestJoinCommand.class,
+          ImportCommand.class,
+          PlanSchemaCommand.class,
+          InstallFunctionsCommand.class,
+          CompletionCommand.class,
+          CommandLine.HelpCommand.class);
 
   private final Shell shell;
 
@@ -75,11 +74,14 @@ public final class Main {
   /** Reading every command's options takes longer than many runs, so it is done only if needed. */
   private static CommandLine commands(Main main, String... args) {
     String first = args.length == 0 ? "" : args[0];
-    boolean overview = args.length == 1 && List.of("--help", "-h", "--version", "-V").contains(first);
+    boolean overview =
+        args.length == 1 && List.of("--help", "-h", "--version", "-V").contains(first);
     List<Class<?>> named =
         COMMANDS.stream()
             .filter(command -> command.getAnnotation(Command.class).name().equals(first))
-            .filter(command -> command != CompletionCommand.class && command != CommandLine.HelpCommand.class)
+            .filter(
+                command ->
+                    command != CompletionCommand.class && command != CommandLine.HelpCommand.class)
             .toList();
     var line = new CommandLine(main);
     for (Class<?> command : named.isEmpty() ? COMMANDS : named) {

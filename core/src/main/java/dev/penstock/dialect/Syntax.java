@@ -75,7 +75,10 @@ public abstract class Syntax {
   public Sql in(Sql value, List<Sql> items) {
     Sql list = Sql.list(", ", items.stream().map(item -> item.beside(value)).toList());
     return Sql.infix(
-        Type.BOOLEAN, "in", Precedence.COMPARISON, List.of(value, Sql.of(Type.BOOLEAN, "({0})", list)));
+        Type.BOOLEAN,
+        "in",
+        Precedence.COMPARISON,
+        List.of(value, Sql.of(Type.BOOLEAN, "({0})", list)));
   }
 
   /** Returns whether NULLs come first when a sort does not say, if that is known. */
@@ -218,6 +221,11 @@ public abstract class Syntax {
             sameKey.part(),
             assignments.part(),
             Sql.list(", ", columns.stream().map(source).toList()).part()));
+  }
+
+  /** Returns how to upsert into a table with no index on the keys, if the above would be slow. */
+  public Optional<ScanningUpsert> scanningUpsert() {
+    return Optional.empty();
   }
 
   /** Returns the statements that store a query as a view, in place of any view of that name. */

@@ -1,8 +1,7 @@
 package dev.penstock.expression;
 
-import dev.penstock.error.Suggestion;
-
 import dev.penstock.error.PlanException;
+import dev.penstock.error.Suggestion;
 import dev.penstock.function.Functions;
 import dev.penstock.function.Translator;
 import dev.penstock.tree.OrderKey;
@@ -81,7 +80,10 @@ public record Semantics(
       rest = rest.substring(0, suffix.start()).stripTrailing();
     }
     if (rest.matches("\\d+") && !names.contains(rest)) {
-      throw new PlanException("a sort key is a column or an expression, not a position. " + Suggestion.among("", names)).about(key, 0);
+      throw new PlanException(
+              "a sort key is a column or an expression, not a position. "
+                  + Suggestion.among("", names))
+          .about(key, 0);
     }
     try {
       return new OrderKey(

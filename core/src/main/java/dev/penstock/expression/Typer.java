@@ -117,10 +117,13 @@ final class Typer {
     }
     try {
       return scope.column(
-          identifier.isSimple() ? null : parsed.token(identifier.names.get(0)).text(), token.text());
+          identifier.isSimple() ? null : parsed.token(identifier.names.get(0)).text(),
+          token.text());
     } catch (PlanException e) {
       String message = String.valueOf(e.getMessage());
-      throw token.kind() == Token.Kind.NAME && message.startsWith("no column") && parsed.followsComparison(identifier)
+      throw token.kind() == Token.Kind.NAME
+              && message.startsWith("no column")
+              && parsed.followsComparison(identifier)
           ? new PlanException(message + " If you meant text, write it in single quotes.")
           : e;
     }

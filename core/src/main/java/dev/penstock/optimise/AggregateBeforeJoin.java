@@ -1,21 +1,21 @@
 package dev.penstock.optimise;
 
 import dev.penstock.tree.Aggregation;
+import dev.penstock.tree.Nodes;
+import dev.penstock.tree.Rex;
+import dev.penstock.tree.RowWise;
 import java.util.Comparator;
-import org.apache.calcite.util.ImmutableBitSet;
-import java.util.stream.IntStream;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalJoin;
-import dev.penstock.tree.Nodes;
-import java.util.Optional;
-import org.apache.calcite.rel.RelNode;
-import dev.penstock.tree.Rex;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import dev.penstock.tree.RowWise;
-import java.util.function.UnaryOperator;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /**
  * Groups a large table by its join keys first, so that the joins look up each key once, and adds
@@ -112,16 +112,20 @@ record AggregateBeforeJoin(Estimates estimates) implements Rewrite {
             facts.node(), local, partials.early(), JoinChain.concat(earlyNames, partials.names()));
     UnaryOperator<RexNode> whole =
         value ->
-            early.contains(value) ? Rex.field(offset + early.indexOf(value), Rex.type(value)) : value;
+            early.contains(value)
+                ? Rex.field(offset + early.indexOf(value), Rex.type(value))
+                : value;
     UnaryOperator<RexNode> moved = value -> Rex.substitute(whole.apply(value), whole::apply);
     JoinChain joined =
-        chain.with(facts, new JoinChain.Link(grouped, offset, facts.type(), facts.on())).reading(moved);
+        chain
+            .with(facts, new JoinChain.Link(grouped, offset, facts.type(), facts.on()))
+            .reading(moved);
     List<String> lateNames = JoinChain.concat(names.subList(0, keys.size()), partials.names());
     RelNode rows =
-        joined.tree(JoinChain.concat(keys.stream().map(moved).toList(), partials.inputs()), lateNames);
+        joined.tree(
+            JoinChain.concat(keys.stream().map(moved).toList(), partials.inputs()), lateNames);
     RelNode totals =
-        Nodes.aggregate(
-            rows, Rex.fields(rows).subList(0, keys.size()), partials.late(), lateNames);
+        Nodes.aggregate(rows, Rex.fields(rows).subList(0, keys.size()), partials.late(), lateNames);
     return Nodes.project(
         totals, JoinChain.concat(Rex.fields(totals).subList(0, keys.size()), results), names);
   }

@@ -1,24 +1,20 @@
 package dev.penstock.optimise;
 
-import org.apache.calcite.rel.logical.LogicalAggregate;
-
-import dev.penstock.dialect.Dialect;
-import dev.penstock.dialect.Feature;
 import dev.penstock.tree.Input;
-import org.apache.calcite.rel.logical.LogicalFilter;
 import dev.penstock.tree.Named;
 import dev.penstock.tree.Nodes;
-import java.util.Optional;
-import org.apache.calcite.rel.RelNode;
 import dev.penstock.tree.Scan;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.rel.logical.LogicalFilter;
 
 /**
  * Gives a reader its own copy of a flow that others read too, when computing its rows afresh, with
  * its filter inside, costs less than keeping the flow's rows and reading them back.
  */
-record CopyFlow(Estimates estimates, UnaryOperator<RelNode> simplify)
-    implements Rewrite {
+record CopyFlow(Estimates estimates, UnaryOperator<RelNode> simplify) implements Rewrite {
   /** Keeping a row and reading it back, counted in rows scanned. */
   private static final double KEEP = 4;
 
@@ -40,9 +36,7 @@ record CopyFlow(Estimates estimates, UnaryOperator<RelNode> simplify)
     // How many groups there are is the roughest guess, so there the filter must do the saving.
     boolean cheaper =
         groups(copy) ? work * KEEP <= estimates.work(scan) : work <= KEEP * estimates.rows(scan);
-    return Repeatable.is(copy) && cheaper
-        ? Optional.of(copy)
-        : Optional.empty();
+    return Repeatable.is(copy) && cheaper ? Optional.of(copy) : Optional.empty();
   }
 
   private static boolean groups(RelNode node) {

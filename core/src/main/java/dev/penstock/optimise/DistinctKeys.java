@@ -2,19 +2,18 @@ package dev.penstock.optimise;
 
 import dev.penstock.dialect.Dialect;
 import dev.penstock.dialect.Feature;
-import org.apache.calcite.rel.core.JoinRelType;
-
 import dev.penstock.tree.JoinKey;
 import dev.penstock.tree.Keys;
-import java.util.List;
-import org.apache.calcite.rel.logical.LogicalJoin;
 import dev.penstock.tree.Nodes;
-import java.util.Optional;
-import org.apache.calcite.rel.RelNode;
 import dev.penstock.tree.Rex;
-import org.apache.calcite.rex.RexNode;
 import dev.penstock.tree.RowWise;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.logical.LogicalJoin;
+import org.apache.calcite.rex.RexNode;
 
 /** Gives a semi or an anti join each key once, where its right side has no index for it. */
 record DistinctKeys(Estimates estimates, Dialect dialect) implements Rewrite {
@@ -36,7 +35,12 @@ record DistinctKeys(Estimates estimates, Dialect dialect) implements Rewrite {
             && keys.stream().noneMatch(key -> RowWise.isIndexed(right, key))
             && !Keys.areUnique(right, Set.copyOf(JoinChain.read(fields).asList()));
     // Staging costs so much more than hashing that there any repeats will do.
-    return repeatsKeys && estimates.rows(right) >= Estimates.LARGE && (!estimates.hashJoins() || (dialect.has(Feature.HASHES_REPEATED_KEYS) && join.getJoinType() == JoinRelType.ANTI && repeatsOften(join)))
+    return repeatsKeys
+            && estimates.rows(right) >= Estimates.LARGE
+            && (!estimates.hashJoins()
+                || (dialect.has(Feature.HASHES_REPEATED_KEYS)
+                    && join.getJoinType() == JoinRelType.ANTI
+                    && repeatsOften(join)))
         ? Optional.of(
             Nodes.join(
                 join.getLeft(),
@@ -50,8 +54,12 @@ record DistinctKeys(Estimates estimates, Dialect dialect) implements Rewrite {
     JoinChain chain = JoinChain.of(join);
     JoinChain.Link right = chain.links().get(chain.links().size() - 1);
     List<RexNode> keys =
-        right.on().stream().flatMap(term -> right.key(term).stream()).map(JoinChain.Key::own).toList();
+        right.on().stream()
+            .flatMap(term -> right.key(term).stream())
+            .map(JoinChain.Key::own)
+            .toList();
     return !keys.isEmpty()
-        && new JoinCosts(chain, estimates).values(keys) * Estimates.SHRINKS <= estimates.rows(right.node());
+        && new JoinCosts(chain, estimates).values(keys) * Estimates.SHRINKS
+            <= estimates.rows(right.node());
   }
 }

@@ -1,17 +1,17 @@
 package dev.penstock.optimise;
 
-import java.util.stream.Collectors;
+import dev.penstock.schema.Trait;
 import dev.penstock.tree.Keys;
-import java.util.List;
-import org.apache.calcite.rel.logical.LogicalAggregate;
 import dev.penstock.tree.Nodes;
+import dev.penstock.tree.RowWise;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import dev.penstock.tree.RowWise;
-import java.util.Set;
-import dev.penstock.schema.Trait;
 
 /** Drops a {@code distinct} of rows that hold a key. */
 final class DropDistinct implements Rewrite {
@@ -29,7 +29,9 @@ final class DropDistinct implements Rewrite {
         keys.stream()
             .filter(key -> isNeverNull(chain, chain.outputs().get(key)))
             .collect(Collectors.toSet());
-    return Keys.areUnique(input, required) ? Optional.of(Nodes.pick(input, keys)) : Optional.empty();
+    return Keys.areUnique(input, required)
+        ? Optional.of(Nodes.pick(input, keys))
+        : Optional.empty();
   }
 
   /** A unique column may hold NULL many times. */

@@ -1,19 +1,19 @@
 package dev.penstock.optimise;
 
-import java.util.ArrayDeque;
-import org.apache.calcite.util.ImmutableBitSet;
-import org.apache.calcite.rel.core.JoinRelType;
-import java.util.List;
-import org.apache.calcite.rel.logical.LogicalAggregate;
-import org.apache.calcite.rel.logical.LogicalJoin;
 import dev.penstock.tree.Matched;
 import dev.penstock.tree.Nodes;
-import java.util.Optional;
-import org.apache.calcite.rel.RelNode;
 import dev.penstock.tree.Rex;
 import dev.penstock.tree.RowWise;
 import dev.penstock.tree.Scan;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.rel.logical.LogicalJoin;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /**
  * Drops a left join that nothing reads, in the cases that {@link Pruning} cannot see: a best match,

@@ -1,32 +1,31 @@
 package dev.penstock.optimise;
 
-import org.apache.calcite.sql.SqlKind;
-
-import java.util.stream.Collectors;
 import dev.penstock.dialect.Dialect;
 import dev.penstock.dialect.Feature;
-import java.util.IdentityHashMap;
-import org.apache.calcite.util.ImmutableBitSet;
 import dev.penstock.tree.Input;
 import dev.penstock.tree.Keys;
+import dev.penstock.tree.Named;
+import dev.penstock.tree.Nodes;
+import dev.penstock.tree.Rex;
+import dev.penstock.tree.RowWise;
+import dev.penstock.tree.Scan;
+import dev.penstock.type.Type;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalSort;
-import java.util.Map;
-import dev.penstock.tree.Named;
-import dev.penstock.tree.Nodes;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.plan.RelOptUtil;
-import dev.penstock.tree.Rex;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import dev.penstock.tree.RowWise;
-import dev.penstock.tree.Scan;
-import java.util.Set;
-import dev.penstock.type.Type;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /**
  * Guesses how many rows a tree gives and what it costs, from the database's row counts, keys and
@@ -37,7 +36,9 @@ final class Estimates {
   /** Below so many rows of work, no gain is worth SQL that is harder to read. */
   static final double LARGE = 5_000;
 
-  /** Grouping costs about as much as a join, so before one it must leave this many times fewer rows. */
+  /**
+   * Grouping costs about as much as a join, so before one it must leave this many times fewer rows.
+   */
   static final double SHRINKS = 6;
 
   /** How many rows share a value when nothing else is known. */
@@ -134,9 +135,11 @@ final class Estimates {
       return new Size(Math.min(1, rows), indexed.isEmpty() ? work : Math.min(1, work));
     }
     // People index what tells rows apart.
-    double sought = indexed.stream().anyMatch(term -> !term.isA(SqlKind.ORDER_COMPARISON)) ? SOUGHT : 1;
+    double sought =
+        indexed.stream().anyMatch(term -> !term.isA(SqlKind.ORDER_COMPARISON)) ? SOUGHT : 1;
     return new Size(
-        Math.max(1, rows * Selectivity.of(terms) * sought), work * Selectivity.of(indexed) * sought);
+        Math.max(1, rows * Selectivity.of(terms) * sought),
+        work * Selectivity.of(indexed) * sought);
   }
 
   /** Returns how many different values some fields have in the tables, before any filter. */
@@ -146,7 +149,9 @@ final class Estimates {
     } else if (node instanceof LogicalProject project) {
       return values(
           project.getInput(), fields.asList().stream().map(project.getProjects()::get).toList());
-    } else if (node instanceof LogicalFilter || node instanceof Named || node instanceof LogicalSort) {
+    } else if (node instanceof LogicalFilter
+        || node instanceof Named
+        || node instanceof LogicalSort) {
       return values(node.getInput(0), fields);
     } else if (node instanceof LogicalAggregate aggregate
         && fields.length() <= aggregate.getGroupCount()) {

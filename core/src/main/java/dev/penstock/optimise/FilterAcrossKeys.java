@@ -1,24 +1,24 @@
 package dev.penstock.optimise;
 
-import org.apache.calcite.util.ImmutableBitSet;
 import dev.penstock.tree.JoinKey;
-import org.apache.calcite.rel.core.JoinRelType;
+import dev.penstock.tree.Nodes;
+import dev.penstock.tree.Rex;
+import dev.penstock.tree.RowWise;
+import dev.penstock.tree.Scan;
+import dev.penstock.type.Type;
 import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.logical.LogicalProject;
-import dev.penstock.tree.Nodes;
-import java.util.Optional;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.plan.RelOptUtil;
-import dev.penstock.tree.Rex;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import dev.penstock.tree.RowWise;
-import dev.penstock.tree.Scan;
 import org.apache.calcite.sql.SqlKind;
-import dev.penstock.type.Type;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /**
  * Repeats on one side of a join what is known of the key on the other. Engines do so for an
@@ -115,7 +115,8 @@ record FilterAcrossKeys(Estimates estimates) implements Rewrite {
         ? Rex.children(term).stream().allMatch(FilterAcrossKeys::carries)
         : Selectivity.sought(term)
             .filter(
-                field -> !(Rex.type(field).is(Type.Kind.TEXT) && term.isA(SqlKind.ORDER_COMPARISON)))
+                field ->
+                    !(Rex.type(field).is(Type.Kind.TEXT) && term.isA(SqlKind.ORDER_COMPARISON)))
             .isPresent();
   }
 }

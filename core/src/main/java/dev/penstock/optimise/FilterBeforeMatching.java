@@ -1,15 +1,15 @@
 package dev.penstock.optimise;
 
-import java.util.ArrayList;
-import org.apache.calcite.rel.logical.LogicalFilter;
 import dev.penstock.tree.Matched;
 import dev.penstock.tree.Nodes;
-import java.util.Optional;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.plan.RelOptUtil;
 import dev.penstock.tree.Rex;
-import org.apache.calcite.rex.RexNode;
 import dev.penstock.tree.Scan;
+import java.util.ArrayList;
+import java.util.Optional;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.rex.RexNode;
 
 /** Filters the left side of a fuzzy or geo join before its pairs are looked for. */
 final class FilterBeforeMatching implements Rewrite {

@@ -2,18 +2,17 @@ package dev.penstock.optimise;
 
 import dev.penstock.dialect.Dialect;
 import dev.penstock.dialect.Feature;
-
+import dev.penstock.tree.Nodes;
+import dev.penstock.tree.Rex;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.apache.calcite.rel.logical.LogicalJoin;
-import dev.penstock.tree.Nodes;
 import java.util.Optional;
-import java.util.function.Predicate;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.plan.RelOptUtil;
-import dev.penstock.tree.Rex;
-import org.apache.calcite.rex.RexNode;
 import java.util.Set;
+import java.util.function.Predicate;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalJoin;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 
 /**
@@ -23,7 +22,9 @@ import org.apache.calcite.sql.SqlKind;
 record FilterFromOr(Estimates estimates, Dialect dialect) implements Rewrite {
   @Override
   public Optional<RelNode> of(RelNode node) {
-    if (!(node instanceof LogicalJoin join) || dialect.has(Feature.SPLITS_OR) || Rex.isFallible(join.getCondition())) {
+    if (!(node instanceof LogicalJoin join)
+        || dialect.has(Feature.SPLITS_OR)
+        || Rex.isFallible(join.getCondition())) {
       return Optional.empty();
     }
     int width = Nodes.width(join.getLeft());
@@ -38,11 +39,14 @@ record FilterFromOr(Estimates estimates, Dialect dialect) implements Rewrite {
     }
     return all.size() > Set.copyOf(terms).size() && estimates.work(join) >= Estimates.LARGE
         ? Optional.of(
-            Nodes.join(join.getLeft(), join.getRight(), Rex.and(List.copyOf(all)), join.getJoinType()))
+            Nodes.join(
+                join.getLeft(), join.getRight(), Rex.and(List.copyOf(all)), join.getJoinType()))
         : Optional.empty();
   }
 
-  /** Returns terms that hold whenever one of the alternatives does, from the parts that may be used. */
+  /**
+   * Returns terms that hold whenever one of the alternatives does, from the parts that may be used.
+   */
   static List<RexNode> implied(List<RexNode> alternatives, Predicate<RexNode> usable) {
     List<List<RexNode>> parts = alternatives.stream().map(RelOptUtil::conjunctions).toList();
     List<RexNode> common =
@@ -51,7 +55,13 @@ record FilterFromOr(Estimates estimates, Dialect dialect) implements Rewrite {
             .toList();
     List<RexNode> rests =
         parts.stream()
-            .map(all -> Rex.and(all.stream().filter(usable).filter(part -> !common.contains(part)).toList()))
+            .map(
+                all ->
+                    Rex.and(
+                        all.stream()
+                            .filter(usable)
+                            .filter(part -> !common.contains(part))
+                            .toList()))
             .distinct()
             .toList();
     return rests.stream().anyMatch(RexNode::isAlwaysTrue)

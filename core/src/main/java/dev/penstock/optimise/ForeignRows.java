@@ -1,16 +1,14 @@
 package dev.penstock.optimise;
 
-import dev.penstock.tree.RowWise;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.tree.Foreign;
 import dev.penstock.tree.Input;
 import dev.penstock.tree.JoinKey;
-import dev.penstock.tree.Named;
 import dev.penstock.tree.Nodes;
 import dev.penstock.tree.Outer;
 import dev.penstock.tree.Rex;
+import dev.penstock.tree.RowWise;
 import dev.penstock.tree.Scan;
 import dev.penstock.tree.Supply;
 import java.util.LinkedHashMap;
@@ -26,7 +24,6 @@ import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Sends filters and join keys to where foreign rows come from, so that only the needed ones travel.
@@ -87,7 +84,9 @@ final class ForeignRows {
       RelNode local, RelNode other, RexNode condition, JoinRelType type) {
     int width = Nodes.width(local);
     var candidates = new LinkedHashMap<Integer, RexNode>();
-    if (!(RowWise.base(other) instanceof Scan scan) || foreign(scan).isEmpty() || !scan.input().trees().isEmpty()) {
+    if (!(RowWise.base(other) instanceof Scan scan)
+        || foreign(scan).isEmpty()
+        || !scan.input().trees().isEmpty()) {
       return Optional.empty();
     }
     for (JoinKey key : JoinKey.all(condition, width)) {

@@ -4,7 +4,6 @@ import dev.penstock.tree.Input;
 import dev.penstock.tree.Named;
 import dev.penstock.tree.Nodes;
 import dev.penstock.tree.Scan;
-import dev.penstock.tree.Tree;
 import java.util.ArrayDeque;
 import java.util.HashSet;
 import java.util.List;

@@ -1,28 +1,28 @@
 package dev.penstock.optimise;
 
-import dev.penstock.tree.Input;
+import static java.util.Objects.requireNonNull;
 
+import dev.penstock.tree.Input;
+import dev.penstock.tree.Nodes;
+import dev.penstock.tree.Rex;
+import dev.penstock.tree.RowWise;
 import java.util.ArrayList;
 import java.util.HashMap;
-import org.apache.calcite.util.ImmutableBitSet;
-import org.apache.calcite.rel.core.JoinRelType;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.logical.LogicalProject;
-import dev.penstock.tree.Nodes;
-import java.util.Optional;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.plan.RelOptUtil;
-import dev.penstock.tree.Rex;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import dev.penstock.tree.RowWise;
-import java.util.Set;
 import org.apache.calcite.sql.SqlKind;
-import java.util.stream.Stream;
-import java.util.function.UnaryOperator;
-import static java.util.Objects.requireNonNull;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /**
  * A run of joins taken apart, so that it can be put together in another order. Its expressions read
@@ -210,7 +210,9 @@ record JoinChain(List<Link> links, List<RexNode> conditions, List<RexNode> outpu
       } else if (link.isInner()) {
         tree = Nodes.join(tree, link.node, holds, link.type);
       } else {
-        tree = Nodes.filter(Nodes.join(tree, link.node, placed.apply(Rex.and(link.on)), link.type), holds);
+        tree =
+            Nodes.filter(
+                Nodes.join(tree, link.node, placed.apply(Rex.and(link.on)), link.type), holds);
       }
       if (fences.contains(++joined)) {
         tree = Nodes.share("selected", tree, Input.Shared.Keep.ORDERED);

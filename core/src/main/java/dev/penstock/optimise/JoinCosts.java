@@ -1,32 +1,28 @@
 package dev.penstock.optimise;
 
-import org.jspecify.annotations.Nullable;
-
+import dev.penstock.optimise.JoinChain.Key;
+import dev.penstock.tree.Input;
+import dev.penstock.tree.Keys;
+import dev.penstock.tree.Rex;
+import dev.penstock.tree.RowWise;
+import dev.penstock.tree.Scan;
 import java.util.ArrayList;
-import java.util.function.BinaryOperator;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
-import org.apache.calcite.util.ImmutableBitSet;
-import dev.penstock.tree.Input;
-import dev.penstock.tree.Keys;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.penstock.tree.Rex;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import dev.penstock.tree.RowWise;
-import dev.penstock.tree.Scan;
-import java.util.Set;
 import org.apache.calcite.sql.SqlKind;
-import java.util.TreeMap;
-
-import dev.penstock.optimise.JoinChain.Key;
-import java.util.OptionalDouble;
-import java.util.stream.DoubleStream;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
 
 /** What a chain costs when its links are joined one after another, and the cheapest such order. */
 final class JoinCosts {
@@ -47,7 +43,11 @@ final class JoinCosts {
   private final Map<List<RexNode>, Double> counted = new HashMap<>();
 
   /** Some links in an order, the fields that they have, their join's size, and all but the last. */
-  record Order(List<JoinChain.Link> links, ImmutableBitSet fields, Estimates.Size size, @Nullable Order before) {}
+  record Order(
+      List<JoinChain.Link> links,
+      ImmutableBitSet fields,
+      Estimates.Size size,
+      @Nullable Order before) {}
 
   JoinCosts(JoinChain chain, Estimates estimates) {
     this.chain = chain;
@@ -81,15 +81,19 @@ final class JoinCosts {
     return best.stream().min(cheaper).orElseGet(this::asWritten);
   }
 
-  /** Returns the links that may come next. One with no key to the others waits for those with one. */
+  /**
+   * Returns the links that may come next. One with no key to the others waits for those with one.
+   */
   private List<JoinChain.Link> followers(Order order) {
-    List<JoinChain.Link> possible = chain.links().stream().filter(link -> mayFollow(order, link)).toList();
+    List<JoinChain.Link> possible =
+        chain.links().stream().filter(link -> mayFollow(order, link)).toList();
     List<JoinChain.Link> keyed =
         possible.stream()
             .filter(
                 link ->
                     !link.isInner()
-                        || becomingReady(order.fields, link).stream().anyMatch(term -> link.key(term).isPresent()))
+                        || becomingReady(order.fields, link).stream()
+                            .anyMatch(term -> link.key(term).isPresent()))
             .toList();
     return keyed.isEmpty() ? possible : keyed;
   }
@@ -105,7 +109,8 @@ final class JoinCosts {
     return new Order(
         List.of(link),
         link.fields(),
-        new Estimates.Size(estimates.rows(link.node()) * kept, estimates.work(link.node())), null);
+        new Estimates.Size(estimates.rows(link.node()) * kept, estimates.work(link.node())),
+        null);
   }
 
   private Order then(Order before, JoinChain.Link link) {
@@ -141,7 +146,8 @@ final class JoinCosts {
     return new Order(
         JoinChain.concat(before.links, List.of(link)),
         before.fields.union(link.fields()),
-        new Estimates.Size(Math.max(1, probes * growth), before.size.work() + work), before);
+        new Estimates.Size(Math.max(1, probes * growth), before.size.work() + work),
+        before);
   }
 
   private List<RexNode> becomingReady(ImmutableBitSet before, JoinChain.Link link) {
@@ -165,14 +171,15 @@ final class JoinCosts {
       // Every row is taken to find its match on a side that has each key once.
       double either = Math.max(values(own), values(other));
       boolean ownOnce = areUnique(own);
-      values = Math.max(values, ownOnce == areUnique(other) ? either : values(ownOnce ? own : other));
+      values =
+          Math.max(values, ownOnce == areUnique(other) ? either : values(ownOnce ? own : other));
     }
     return Math.pow(FURTHER_KEY, Math.max(0, byOther.size() - 1)) / values;
   }
 
   /**
-   * Returns how many values some expressions have. A field has no more than any table that it
-   * is joined to has rows, which is how a foreign key shows.
+   * Returns how many values some expressions have. A field has no more than any table that it is
+   * joined to has rows, which is how a foreign key shows.
    */
   double values(List<RexNode> values) {
     return counted.computeIfAbsent(values, this::count);

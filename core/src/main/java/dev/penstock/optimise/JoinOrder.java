@@ -1,25 +1,20 @@
 package dev.penstock.optimise;
 
-import java.util.HashSet;
-import org.apache.calcite.util.ImmutableBitSet;
-
-import org.apache.calcite.rel.logical.LogicalSort;
-import dev.penstock.tree.Rex;
-import dev.penstock.tree.RowWise;
-
-import java.util.Collections;
-import java.util.function.Consumer;
-import java.util.IdentityHashMap;
-import org.apache.calcite.rel.core.JoinRelType;
 import dev.penstock.tree.Keys;
-import java.util.List;
-import org.apache.calcite.rel.logical.LogicalJoin;
 import dev.penstock.tree.Nodes;
+import dev.penstock.tree.RowWise;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rex.RexNode;
 import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.logical.LogicalJoin;
+import org.apache.calcite.rel.logical.LogicalSort;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /**
  * Orders joins for an engine that can only look rows up: the most selective side leads, indexes
@@ -50,7 +45,8 @@ final class JoinOrder {
   private RelNode apply(RelNode node, boolean limited) {
     JoinChain written = node instanceof LogicalJoin ? JoinChain.of(node) : null;
     if (written == null || written.links().size() == 1) {
-      boolean stops = node instanceof LogicalSort sort ? sort.fetch != null : limited && RowWise.is(node);
+      boolean stops =
+          node instanceof LogicalSort sort ? sort.fetch != null : limited && RowWise.is(node);
       return Nodes.mapInputs(node, input -> apply(input, stops));
     }
     JoinChain chain = written;
@@ -75,7 +71,8 @@ final class JoinOrder {
     JoinCosts.Order best = new JoinCosts(freed, estimates).cheapest();
     boolean ahead = best.size().work() < AHEAD * estimates.work(node);
     JoinCosts.Order order = ahead ? best : new JoinCosts(written, estimates).asWritten();
-    var chain = new JoinChain(order.links(), (ahead ? freed : written).conditions(), written.outputs());
+    var chain =
+        new JoinChain(order.links(), (ahead ? freed : written).conditions(), written.outputs());
     Set<Integer> fences = limited ? Set.of() : fences(chain, order);
     if (!ahead && fences.isEmpty()) {
       return Optional.empty();

@@ -1,21 +1,20 @@
 package dev.penstock.optimise;
 
-import java.util.function.BiFunction;
 import dev.penstock.tree.Growth;
-import java.util.stream.IntStream;
 import dev.penstock.tree.JoinKey;
-import org.apache.calcite.rel.core.JoinRelType;
+import dev.penstock.tree.Nodes;
+import dev.penstock.tree.Rex;
+import dev.penstock.tree.RowWise;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.logical.LogicalProject;
-import dev.penstock.tree.Nodes;
-import java.util.Optional;
-import org.apache.calcite.rel.RelNode;
-import dev.penstock.tree.Rex;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexOver;
-import dev.penstock.tree.RowWise;
 
 /**
  * When a few rows are joined to the groups of many, computes only the groups that they can match,
@@ -106,6 +105,7 @@ record KeysBeforeAggregate(Estimates estimates) implements Rewrite {
   private static boolean keepsPartitions(LogicalProject project, RexNode key) {
     return key.nodeCount() <= Growth.REPEATED
         && !Rex.isFallible(key)
-        && Rex.windows(project.getProjects()).stream().allMatch(over -> over.getWindow().partitionKeys.contains(key));
+        && Rex.windows(project.getProjects()).stream()
+            .allMatch(over -> over.getWindow().partitionKeys.contains(key));
   }
 }

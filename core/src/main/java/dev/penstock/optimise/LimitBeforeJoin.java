@@ -1,23 +1,23 @@
 package dev.penstock.optimise;
 
 import dev.penstock.tree.Folding;
-import org.apache.calcite.rel.core.JoinRelType;
+import dev.penstock.tree.Matched;
+import dev.penstock.tree.Named;
+import dev.penstock.tree.Nodes;
+import dev.penstock.tree.OrderKey;
+import dev.penstock.tree.Rex;
+import dev.penstock.tree.RowWise;
+import dev.penstock.tree.Scan;
 import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.rel.logical.LogicalUnion;
-import dev.penstock.tree.Matched;
-import dev.penstock.tree.Named;
-import dev.penstock.tree.Nodes;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.penstock.tree.OrderKey;
-import org.apache.calcite.rel.RelNode;
-import dev.penstock.tree.Rex;
 import org.apache.calcite.rex.RexNode;
-import dev.penstock.tree.RowWise;
-import dev.penstock.tree.Scan;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Repeats a limit below left joins and in each branch of a union, so that only the rows that can be
@@ -88,7 +88,8 @@ record LimitBeforeJoin(Estimates estimates) implements Rewrite {
         : Optional.empty();
   }
 
-  private Optional<RelNode> limited(RelNode node, List<OrderKey> order, RexNode count, double least) {
+  private Optional<RelNode> limited(
+      RelNode node, List<OrderKey> order, RexNode count, double least) {
     return below(node, order, count)
         .or(
             () -> {

@@ -1,20 +1,20 @@
 package dev.penstock.optimise;
 
-import dev.penstock.tree.Check;
-import java.util.Collections;
-import java.util.function.Consumer;
 import dev.penstock.dialect.Dialect;
 import dev.penstock.dialect.Feature;
-import java.util.HashMap;
+import dev.penstock.tree.Check;
 import dev.penstock.tree.Input;
+import dev.penstock.tree.Nodes;
+import dev.penstock.tree.Rex;
+import dev.penstock.tree.Tree;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.penstock.tree.Nodes;
+import java.util.function.Consumer;
 import org.apache.calcite.rel.RelNode;
-import dev.penstock.tree.Rex;
 import org.apache.calcite.rex.RexNode;
-import dev.penstock.tree.Tree;
 
 /**
  * Runs the rules on each tree of a plan, readers before what they read, so that all needs are
@@ -68,13 +68,15 @@ public final class Optimiser {
   private Tree.Body body(Readers.Demand demand) {
     List<Integer> columns = List.copyOf(demand.columns());
     if (!(demand.input() instanceof Input.Shared flow)) {
-      List<RelNode> queries = demand.input().trees().stream().map(tree -> one(tree, false)).toList();
+      List<RelNode> queries =
+          demand.input().trees().stream().map(tree -> one(tree, false)).toList();
       return new Tree.Body(queries, columns, false);
     }
     RelNode tree =
         one(
             Nodes.pick(wanted(flow, demand.filters()), columns),
-            flow.keep() != Input.Shared.Keep.MATERIALIZED && flow.keep() != Input.Shared.Keep.ORDERED);
+            flow.keep() != Input.Shared.Keep.MATERIALIZED
+                && flow.keep() != Input.Shared.Keep.ORDERED);
     boolean stored =
         improve
             && flow.keep() == Input.Shared.Keep.IF_REPEATED
@@ -117,7 +119,8 @@ public final class Optimiser {
   }
 
   private RelNode reshaped(RelNode tree) {
-    RelNode node = simplified(new ShareFlow(estimates, tree).everywhere(tree, this::fire), this::fire);
+    RelNode node =
+        simplified(new ShareFlow(estimates, tree).everywhere(tree, this::fire), this::fire);
     node = rewritten(node, new SelfJoinAsWindow(estimates));
     for (int round = 0; round < CROSSINGS; round++) {
       RelNode before = node;
@@ -139,16 +142,15 @@ public final class Optimiser {
   /** Those that remove rows come before those that are guided by how many are left. */
   private List<Rewrite> rewrites() {
     return List.of(
-            new CopyFlow(
-                estimates, copy -> simplified(inlining.apply(copy, false), rule -> {})),
-            new FilterFromOr(estimates, dialect),
-            new DropDistinct(),
-            new DropUnusedJoin(),
-            new FilterBeforeMatching(),
-            new LimitBeforeJoin(estimates),
-            new KeysBeforeAggregate(estimates),
-            new AggregateBeforeJoin(estimates),
-            new DistinctKeys(estimates, dialect));
+        new CopyFlow(estimates, copy -> simplified(inlining.apply(copy, false), rule -> {})),
+        new FilterFromOr(estimates, dialect),
+        new DropDistinct(),
+        new DropUnusedJoin(),
+        new FilterBeforeMatching(),
+        new LimitBeforeJoin(estimates),
+        new KeysBeforeAggregate(estimates),
+        new AggregateBeforeJoin(estimates),
+        new DistinctKeys(estimates, dialect));
   }
 
   private RelNode rewritten(RelNode node, Rewrite rewrite) {

@@ -1,27 +1,28 @@
 package dev.penstock.optimise;
 
-import dev.penstock.tree.Aggregation;
-import java.util.ArrayList;
 import dev.penstock.function.Functions;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Locale;
 import dev.penstock.function.Overload;
-import dev.penstock.tree.Rex;
-import org.apache.calcite.rex.RexInputRef;
-import org.apache.calcite.rex.RexNode;
-import dev.penstock.tree.RowWise;
-import java.util.Set;
 import dev.penstock.schema.Trait;
+import dev.penstock.tree.Aggregation;
+import dev.penstock.tree.Rex;
+import dev.penstock.tree.RowWise;
 import dev.penstock.type.Type;
 import dev.penstock.type.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
 
 /**
  * Aggregates in two halves: the early ones see the rows of one link, and the late ones see their
  * results after the joins. The lists that it gives run in parallel.
  */
 final class PartialAggregates {
-  private static final Set<String> OF_THEMSELVES = Set.of("sum", "min", "max", "bool_and", "bool_or");
+  private static final Set<String> OF_THEMSELVES =
+      Set.of("sum", "min", "max", "bool_and", "bool_or");
 
   private final JoinChain.Link facts;
   private final int firstInChain;
@@ -88,7 +89,9 @@ final class PartialAggregates {
           default -> count;
         };
     return Rex.call(
-        Functions.STANDARD.get("/(" + kind + ", " + kind + ")"), call.type(), List.of(sum, divisor));
+        Functions.STANDARD.get("/(" + kind + ", " + kind + ")"),
+        call.type(),
+        List.of(sum, divisor));
   }
 
   private RexNode half(Aggregation call, String name) {

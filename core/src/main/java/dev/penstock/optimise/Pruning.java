@@ -36,8 +36,8 @@ final class Pruning {
   }
 
   private Pruning(Consumer<String> fired) {
- this.fired = fired;
-}
+    this.fired = fired;
+  }
 
   static RelNode apply(RelNode node, Consumer<String> fired) {
     var pruning = new Pruning(fired);

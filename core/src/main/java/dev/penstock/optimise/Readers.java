@@ -1,19 +1,19 @@
 package dev.penstock.optimise;
 
+import dev.penstock.tree.Input;
+import dev.penstock.tree.Rex;
+import dev.penstock.tree.Scan;
 import java.util.ArrayList;
 import java.util.Comparator;
-import dev.penstock.tree.Input;
 import java.util.List;
-import org.apache.calcite.rel.logical.LogicalFilter;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.calcite.rel.RelNode;
-import dev.penstock.tree.Rex;
-import org.apache.calcite.rex.RexNode;
-import dev.penstock.tree.Scan;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.rex.RexNode;
 
 /** What the optimised trees ask of each input that they read. */
 final class Readers {

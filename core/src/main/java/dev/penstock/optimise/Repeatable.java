@@ -1,9 +1,9 @@
 package dev.penstock.optimise;
 
+import dev.penstock.tree.Scan;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalSort;
-import org.apache.calcite.rel.RelNode;
-import dev.penstock.tree.Scan;
 
 /** Tells whether a tree may be computed twice in one statement. */
 final class Repeatable {

@@ -1,8 +1,8 @@
 package dev.penstock.optimise;
 
-import java.util.function.Consumer;
 import dev.penstock.tree.Nodes;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.apache.calcite.rel.RelNode;
 
 /** A rule that looks further than a node and its input. It is named after its class. */

@@ -1,8 +1,8 @@
 package dev.penstock.optimise;
 
+import dev.penstock.tree.Rex;
 import java.util.List;
 import java.util.Optional;
-import dev.penstock.tree.Rex;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;

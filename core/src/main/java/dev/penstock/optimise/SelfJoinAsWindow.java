@@ -1,27 +1,26 @@
 package dev.penstock.optimise;
 
 import dev.penstock.tree.Aggregation;
-import java.util.ArrayList;
-import dev.penstock.dialect.Dialect;
-import java.util.HashSet;
-import java.util.stream.IntStream;
 import dev.penstock.tree.JoinKey;
+import dev.penstock.tree.Nodes;
+import dev.penstock.tree.Rex;
+import dev.penstock.tree.RowWise;
+import dev.penstock.tree.Scan;
+import dev.penstock.tree.WindowSpec;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.logical.LogicalProject;
-import dev.penstock.tree.Nodes;
-import java.util.Optional;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.plan.RelOptUtil;
-import dev.penstock.tree.Rex;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import dev.penstock.tree.RowWise;
-import dev.penstock.tree.Scan;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import dev.penstock.tree.WindowSpec;
 
 /** Computes in one pass, with windows, the groups that rows are joined back to. */
 record SelfJoinAsWindow(Estimates estimates) implements Rewrite {
@@ -120,7 +119,8 @@ record SelfJoinAsWindow(Estimates estimates) implements Rewrite {
         matches.set(right.terms.size() + i, key.nullsMatch() ? Rex.TRUE : Rex.isNotNull(value));
       }
     }
-    List<RexNode> later = left.terms.stream().filter(term -> !grouped.terms.contains(term)).toList();
+    List<RexNode> later =
+        left.terms.stream().filter(term -> !grouped.terms.contains(term)).toList();
     if (!unequated.isEmpty()
         || !calls.stream().allMatch(Aggregation::fitsWindow)
         || Selectivity.of(later) < 0.5) {
@@ -130,18 +130,21 @@ record SelfJoinAsWindow(Estimates estimates) implements Rewrite {
     RelNode both =
         Nodes.project(
             rows,
-            JoinChain.concat(Rex.fields(rows), calls.stream().map(call -> call.over(group)).toList()),
+            JoinChain.concat(
+                Rex.fields(rows), calls.stream().map(call -> call.over(group)).toList()),
             JoinChain.concat(
                 Nodes.names(rows), Nodes.names(aggregate).subList(keys.size(), ofGroup.size())));
     RexNode matched = Rex.and(matches.stream().filter(term -> !term.isAlwaysTrue()).toList());
-    return Optional.of(joined(join, Nodes.filter(both, Rex.and(later)), left.values, fetched, matched));
+    return Optional.of(
+        joined(join, Nodes.filter(both, Rex.and(later)), left.values, fetched, matched));
   }
 
   private static RelNode joined(
       LogicalJoin join, RelNode rows, List<RexNode> left, List<RexNode> right, RexNode matched) {
     List<String> names = Nodes.names(join);
     return switch (join.getJoinType()) {
-      case INNER -> Nodes.project(Nodes.filter(rows, matched), JoinChain.concat(left, right), names);
+      case INNER ->
+          Nodes.project(Nodes.filter(rows, matched), JoinChain.concat(left, right), names);
       case SEMI -> Nodes.project(Nodes.filter(rows, matched), left, names);
       case ANTI ->
           Nodes.project(

@@ -1,18 +1,17 @@
 package dev.penstock.optimise;
 
-import org.apache.calcite.plan.RelDigest;
-
-import java.util.HashMap;
-import java.util.HashSet;
 import dev.penstock.tree.Input;
-import java.util.Map;
 import dev.penstock.tree.Nodes;
-import java.util.Optional;
-import org.apache.calcite.rel.RelNode;
 import dev.penstock.tree.Rex;
 import dev.penstock.tree.RowWise;
 import dev.penstock.tree.Scan;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import org.apache.calcite.plan.RelDigest;
+import org.apache.calcite.rel.RelNode;
 
 /**
  * Computes once a costly part that a plan spells out more than once, as Java code does when it uses

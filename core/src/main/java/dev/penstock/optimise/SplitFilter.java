@@ -3,7 +3,6 @@ package dev.penstock.optimise;
 import dev.penstock.tree.Growth;
 import dev.penstock.tree.Nodes;
 import dev.penstock.tree.Rex;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.plan.RelOptUtil;

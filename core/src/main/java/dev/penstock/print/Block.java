@@ -98,7 +98,8 @@ final class Block {
 
   /** Returns whether a condition from outside could reach a group, a window or a set step. */
   boolean isCostly() {
-    return !isLimited() && (!isRowWise() || sources().anyMatch(source -> source.nesting().costly()));
+    return !isLimited()
+        && (!isRowWise() || sources().anyMatch(source -> source.nesting().costly()));
   }
 
   boolean hasParameters() {

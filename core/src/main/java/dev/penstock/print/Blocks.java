@@ -1,11 +1,6 @@
 package dev.penstock.print;
 
-import java.util.Collection;
 import dev.penstock.dialect.Feature;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
-import java.util.Map;
-
 import dev.penstock.program.Program;
 import dev.penstock.schema.Trait;
 import dev.penstock.sql.Sql;
@@ -16,9 +11,12 @@ import dev.penstock.tree.Rex;
 import dev.penstock.tree.Scan;
 import dev.penstock.type.Column;
 import java.util.ArrayList;
-import java.util.EnumSet;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -109,12 +107,19 @@ final class Blocks {
             && IntStream.range(0, values.size())
                 .allMatch(i -> values.get(i) instanceof RexInputRef field && field.getIndex() == i);
     boolean afterRowsAreChosen = windows || values.stream().anyMatch(Rex::isFallible);
-    boolean nested = windows && (input.groupBy != null || (fewOrders && input.holds(Sql.Content.WINDOW)) || reads(values, input, Sql.Content.WINDOW));
+    boolean nested =
+        windows
+            && (input.groupBy != null
+                || (fewOrders && input.holds(Sql.Content.WINDOW))
+                || reads(values, input, Sql.Content.WINDOW));
     // Only an aggregate among its columns tells an engine that all rows make one group.
     boolean losesGroup =
-        input.groupBy != null && input.groupBy.isEmpty() && !reads(values, input, Sql.Content.AGGREGATE);
+        input.groupBy != null
+            && input.groupBy.isEmpty()
+            && !reads(values, input, Sql.Content.AGGREGATE);
     Block block =
-        (input.isCompound() && !same) || losesGroup
+        (input.isCompound() && !same)
+                || losesGroup
                 || (afterRowsAreChosen && (input.isLimited() || !input.having.isEmpty()))
                 || nested
             ? subqueries.wrap(input)
@@ -135,14 +140,17 @@ final class Blocks {
     return byOrder.values().stream().skip(2).flatMap(Set::stream).toList();
   }
 
-  private Block withEarly(Block input, List<RexNode> early, List<RexNode> values, List<String> names) {
+  private Block withEarly(
+      Block input, List<RexNode> early, List<RexNode> values, List<String> names) {
     var replacements = new HashMap<RexNode, RexNode>();
     Block below = appended(input, early, "window", replacements);
-    return project(below, values.stream().map(value -> Rex.replace(value, replacements)).toList(), names);
+    return project(
+        below, values.stream().map(value -> Rex.replace(value, replacements)).toList(), names);
   }
 
   /** Adds computed columns to a block, and notes the field that stands for each. */
-  private Block appended(Block block, Collection<RexNode> parts, String name, Map<RexNode, RexNode> fields) {
+  private Block appended(
+      Block block, Collection<RexNode> parts, String name, Map<RexNode, RexNode> fields) {
     var values = new ArrayList<RexNode>();
     var names = new ArrayList<>(block.names);
     block.columns.forEach(column -> values.add(Rex.field(values.size(), column.type())));

@@ -93,7 +93,10 @@ final class Expressions {
         sql.holds(Sql.Content.FOLDABLE)
             || arguments.stream().anyMatch(argument -> argument.holds(Sql.Content.FOLDABLE))
             || (sql.precedence().compareTo(Precedence.AND) <= 0
-                && arguments.stream().anyMatch(argument -> argument.constant().filter(Boolean.class::isInstance).isPresent()))
+                && arguments.stream()
+                    .anyMatch(
+                        argument ->
+                            argument.constant().filter(Boolean.class::isInstance).isPresent()))
             || (!arguments.isEmpty()
                 && arguments.stream().allMatch(argument -> argument.constant().isPresent()));
     if (!foldable || sql.constant().isPresent() || !dialect.has(Feature.UNTYPED_FOLDING)) {
@@ -101,8 +104,11 @@ final class Expressions {
     }
     Type type = sql.type();
     boolean typedByColumn = sql.holds(Sql.Content.COLUMN) && sql.precedence() != Precedence.ATOM;
-    if (typedByColumn || type.is(Type.Kind.TEXT) || type.is(Type.Kind.OTHER) || type.is(Type.Kind.UNKNOWN)
- || (type.is(Type.Kind.BOOLEAN) && sql.precedence() != Precedence.ATOM)) {
+    if (typedByColumn
+        || type.is(Type.Kind.TEXT)
+        || type.is(Type.Kind.OTHER)
+        || type.is(Type.Kind.UNKNOWN)
+        || (type.is(Type.Kind.BOOLEAN) && sql.precedence() != Precedence.ATOM)) {
       return sql.holding(Sql.Content.FOLDABLE);
     }
     return dialect.syntax().cast(sql, type).withTraits(sql.traits()).holding(Sql.Content.FOLDABLE);
@@ -324,9 +330,13 @@ final class Expressions {
     Sql others =
         window.isRows()
             ? Sql.of(Type.BOOLEAN, "count(*) over () > 1")
-            : Sql.of(Type.BOOLEAN, "count(*) over () > 1 or {0} is null", print(window.orderKeys.get(0).getKey()));
+            : Sql.of(
+                Type.BOOLEAN,
+                "count(*) over () > 1 or {0} is null",
+                print(window.orderKeys.get(0).getKey()));
     boolean counts = Rex.overload(over.getAggOperator()).name().equals("count");
-    return Sql.of(call.type(), "case when {0} then {1}" + (counts ? " else 0 end" : " end"), others, call)
+    return Sql.of(
+            call.type(), "case when {0} then {1}" + (counts ? " else 0 end" : " end"), others, call)
         .withTraits(call.traits());
   }
 

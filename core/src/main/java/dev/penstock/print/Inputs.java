@@ -74,12 +74,16 @@ final class Inputs {
     if (keep == Input.Shared.Keep.MATERIALIZED) {
       return subqueries.materialized(block);
     }
+    List<Integer> index =
+        ((Input.Shared) input).indexed().stream().map(body.columns()::indexOf).toList();
     Dialect dialect = workspace.dialect();
     boolean staged =
-        body.stored() || keep == Input.Shared.Keep.WRITTEN
+        body.stored()
+            || keep == Input.Shared.Keep.WRITTEN
             || (keep == Input.Shared.Keep.TABLE && !dialect.has(Feature.BOUND_ROWS));
     return staged && workspace.options().temporaryTables()
-        ? subqueries.staged(block, List.of(), "it is computed once")
+        ? subqueries.staged(
+            block, index.isEmpty() ? List.of() : List.of(index), "it is computed once")
         : subqueries.close(
             block, keep != Input.Shared.Keep.IF_REPEATED && !dialect.has(Feature.COMPUTES_ONCE));
   }

@@ -103,7 +103,10 @@ final class Joins {
       return false;
     }
     return hasIndex(pair.swapped())
-        || (pair.left.isPlain() && !pair.right.isFiltered() && pair.left.rows >= 0 && pair.left.rows < pair.right.rows);
+        || (pair.left.isPlain()
+            && !pair.right.isFiltered()
+            && pair.left.rows >= 0
+            && pair.left.rows < pair.right.rows);
   }
 
   private boolean hasIndex(Pair pair) {

@@ -47,10 +47,12 @@ record Rowset(
    * @param few see {@link Block#few}
    * @param costly see {@link Block#isCostly}
    */
-  record Nesting(int depth, boolean parameters, boolean filtered, long rows, boolean few, boolean costly) {
+  record Nesting(
+      int depth, boolean parameters, boolean filtered, long rows, boolean few, boolean costly) {
     /** Returns the facts of rows that are just there, and whose number is exact if it is known. */
     static Nesting of(int depth, boolean parameters, long rows) {
-      return new Nesting(depth, parameters, false, rows, rows >= 0 && rows <= Block.FEW_ROWS, false);
+      return new Nesting(
+          depth, parameters, false, rows, rows >= 0 && rows <= Block.FEW_ROWS, false);
     }
   }
 }

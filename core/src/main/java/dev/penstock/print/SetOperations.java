@@ -1,20 +1,21 @@
 package dev.penstock.print;
 
-import java.util.EnumSet;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.penstock.tree.Nodes;
-import org.apache.calcite.rel.RelNode;
-import dev.penstock.tree.Rex;
-import java.util.Set;
-import org.apache.calcite.rel.core.SetOp;
-import dev.penstock.sql.Sql;
-import org.apache.calcite.sql.SqlKind;
-import java.util.stream.Stream;
 import dev.penstock.schema.Trait;
+import dev.penstock.sql.Sql;
+import dev.penstock.tree.Nodes;
+import dev.penstock.tree.Rex;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.sql.SqlKind;
 
 /** Prints a union, an intersect or an except. */
-record SetOperations(Workspace workspace, Blocks blocks, Subqueries subqueries, Comparisons comparisons) {
+record SetOperations(
+    Workspace workspace, Blocks blocks, Subqueries subqueries, Comparisons comparisons) {
   Block of(SetOp node) {
     var block = new Block();
     block.setOperation = node.kind;
@@ -37,7 +38,11 @@ record SetOperations(Workspace workspace, Blocks blocks, Subqueries subqueries, 
       List<Sql> own = branch.columns;
       branch.columns =
           IntStream.range(0, width)
-              .mapToObj(i -> block.columns.get(i).is(Trait.NOT_NULL) ? own.get(i) : workspace.syntax().nullable(own.get(i)))
+              .mapToObj(
+                  i ->
+                      block.columns.get(i).is(Trait.NOT_NULL)
+                          ? own.get(i)
+                          : workspace.syntax().nullable(own.get(i)))
               .toList();
     }
     List<Integer> loose =
@@ -73,5 +78,4 @@ record SetOperations(Workspace workspace, Blocks blocks, Subqueries subqueries, 
     }
     return Sql.keyword("").typed(sources.get(0).type()).withTraits(traits);
   }
-
 }

@@ -90,7 +90,8 @@ final class Subqueries {
             block.hasParameters(),
             block.isFiltered() && !fence && !block.isLimited(),
             block.rows,
-            block.few, block.isCostly() && !fence);
+            block.few,
+            block.isCostly() && !fence);
     return named(
         block.label(),
         Parts.text(keyword + "{0}", SelectWriter.nested(query)),

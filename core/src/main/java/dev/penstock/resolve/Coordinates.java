@@ -1,12 +1,11 @@
 package dev.penstock.resolve;
 
-import dev.penstock.tree.RowWise;
-
 import dev.penstock.error.PlanException;
 import dev.penstock.plan.GeoJoin;
 import dev.penstock.schema.DeclaredRange;
 import dev.penstock.tree.Nodes;
 import dev.penstock.tree.Rex;
+import dev.penstock.tree.RowWise;
 import dev.penstock.type.Values;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,5 @@
 package dev.penstock.resolve;
 
-import dev.penstock.tree.RowWise;
-
 import static dev.penstock.resolve.KeyTrees.concat;
 
 import dev.penstock.candidates.CubeSql;
@@ -20,6 +18,7 @@ import dev.penstock.plan.GeoJoin;
 import dev.penstock.tree.Input;
 import dev.penstock.tree.Nodes;
 import dev.penstock.tree.Rex;
+import dev.penstock.tree.RowWise;
 import dev.penstock.tree.Scan;
 import dev.penstock.type.Column;
 import dev.penstock.type.Type;

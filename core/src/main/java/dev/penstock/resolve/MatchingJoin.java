@@ -1,9 +1,5 @@
 package dev.penstock.resolve;
 
-import java.util.function.Function;
-import dev.penstock.tree.Matched;
-import dev.penstock.tree.Scan;
-
 import static dev.penstock.resolve.KeyTrees.concat;
 
 import dev.penstock.dialect.Dialect;
@@ -21,9 +17,11 @@ import dev.penstock.plan.Route;
 import dev.penstock.tree.Aggregation;
 import dev.penstock.tree.Input;
 import dev.penstock.tree.Keys;
+import dev.penstock.tree.Matched;
 import dev.penstock.tree.Nodes;
 import dev.penstock.tree.OrderKey;
 import dev.penstock.tree.Rex;
+import dev.penstock.tree.Scan;
 import dev.penstock.tree.Supply;
 import dev.penstock.tree.WindowSpec;
 import dev.penstock.type.Type;
@@ -32,8 +30,8 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
-import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
@@ -457,5 +455,4 @@ final class MatchingJoin {
   private static OrderKey byNumber(RexNode number) {
     return new OrderKey(number, false, OrderKey.Nulls.NATIVE);
   }
-
 }

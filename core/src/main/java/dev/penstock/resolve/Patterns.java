@@ -1,12 +1,7 @@
 package dev.penstock.resolve;
 
-import java.util.regex.MatchResult;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import dev.penstock.error.Suggestion;
-
 import dev.penstock.error.PlanException;
+import dev.penstock.error.Suggestion;
 import dev.penstock.expression.Parsed;
 import dev.penstock.expression.Scope;
 import dev.penstock.expression.Semantics;
@@ -20,7 +15,11 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
@@ -70,7 +69,9 @@ final class Patterns {
   /** A misspelt type would match no column, in silence. */
   private void requireKnownTypes(String pattern) {
     List<String> known =
-        Stream.concat(Type.NAMES.stream(), input.columns().stream().map(column -> typeName(column.column().type())))
+        Stream.concat(
+                Type.NAMES.stream(),
+                input.columns().stream().map(column -> typeName(column.column().type())))
             .toList();
     for (MatchResult test : TYPE_TEST.matcher(pattern).results().toList()) {
       for (MatchResult text : QUOTED.matcher(test.group()).results().toList()) {
@@ -78,7 +79,8 @@ final class Patterns {
         Optional<String> meant =
             Type.named(type).map(Patterns::typeName).or(() -> Suggestion.nearest(type, Type.NAMES));
         if (!known.contains(type) && meant.isPresent()) {
-          throw new PlanException("no column's type is '" + type + "'. Did you mean '" + meant.get() + "'?")
+          throw new PlanException(
+                  "no column's type is '" + type + "'. Did you mean '" + meant.get() + "'?")
               .about(pattern, test.start() + text.start());
         }
       }

@@ -1,7 +1,5 @@
 package dev.penstock.resolve;
 
-import dev.penstock.tree.RowWise;
-
 import dev.penstock.dialect.Syntax;
 import dev.penstock.schema.Table;
 import dev.penstock.schema.TableColumn;
@@ -10,6 +8,7 @@ import dev.penstock.tree.Input;
 import dev.penstock.tree.Keys;
 import dev.penstock.tree.Nodes;
 import dev.penstock.tree.Rex;
+import dev.penstock.tree.RowWise;
 import dev.penstock.tree.Scan;
 import dev.penstock.tree.Supply;
 import dev.penstock.type.Type;
@@ -23,7 +22,6 @@ import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import org.jspecify.annotations.Nullable;
 
 /** What the shape of a side says about the cheapest way to match it. */
 final class SideFacts {

@@ -1,7 +1,5 @@
 package dev.penstock.run;
 
-import java.sql.Statement;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.compile.Compiled;
@@ -22,6 +20,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -223,14 +222,18 @@ public final class Session {
     SqlStatement.Rendered sql = select.statement().render(scope);
     boolean plain = sql.placeholders().isEmpty() && driver.plansPreparedTwice();
     driver.ready(connection, sql.text());
-    Statement statement = plain ? connection.createStatement() : connection.prepareStatement(sql.text());
+    Statement statement =
+        plain ? connection.createStatement() : connection.prepareStatement(sql.text());
     try {
       if (streaming) {
         statement.setFetchSize(FETCH_SIZE);
       }
       long before = plain ? System.nanoTime() : bind((PreparedStatement) statement, sql);
       stopper.watch(statement);
-      ResultSet result = plain ? statement.executeQuery(sql.text()) : ((PreparedStatement) statement).executeQuery();
+      ResultSet result =
+          plain
+              ? statement.executeQuery(sql.text())
+              : ((PreparedStatement) statement).executeQuery();
       ran(sql.text(), before);
       return new Cursor(
           statement, result, select.columns(), driver, scope.arguments().zone(), stopper);

@@ -24,7 +24,8 @@ public final class Template {
   private static final Pattern INNERMOST =
       Pattern.compile(
           "'[^']*'|\\([^()']*\\)|\\[[^\\[\\]']*]|\\bcase\\b((?!\\bcase\\b).)*?\\bend\\b");
-  private static final Pattern COMPARES = Pattern.compile(" ([=<>~]|<>|<=|>=|is|in|like|glob|regexp|between) ");
+  private static final Pattern COMPARES =
+      Pattern.compile(" ([=<>~]|<>|<=|>=|is|in|like|glob|regexp|between) ");
   private static final int CHARACTERS_PER_NODE = 16;
 
   private final List<String> texts = new ArrayList<>();

@@ -1,13 +1,12 @@
 package dev.penstock.tree;
 
-import java.util.stream.Stream;
-import java.util.function.UnaryOperator;
-
 import dev.penstock.function.Functions;
 import dev.penstock.function.Overload;
 import dev.penstock.type.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 

@@ -116,6 +116,7 @@ public abstract sealed class Input {
     private final RelNode tree;
     private final Keep keep;
     private final @Nullable Matched matched;
+    private final List<Integer> indexed;
 
     /** How it is kept apart from its readers. */
     public enum Keep {
@@ -138,19 +139,31 @@ public abstract sealed class Input {
 
     /** Shares a tree. */
     public Shared(String name, RelNode tree, Keep keep) {
-      this(name, tree, keep, null);
+      this(name, tree, keep, null, List.of());
     }
 
     /** Holds a fuzzy or geo join apart until the optimiser has narrowed its left side. */
     public Shared(RelNode join, Matched matched) {
-      this("matched", join, Keep.IF_REPEATED, matched);
+      this("matched", join, Keep.IF_REPEATED, matched, List.of());
     }
 
-    private Shared(String name, RelNode tree, Keep keep, @Nullable Matched matched) {
+    /** Holds the rows of a write, with an index on some columns if any are given. */
+    public Shared(RelNode rows, List<Integer> indexed) {
+      this("rows", rows, Keep.WRITTEN, null, indexed);
+    }
+
+    private Shared(
+        String name, RelNode tree, Keep keep, @Nullable Matched matched, List<Integer> indexed) {
       super(name, Nodes.columns(tree));
       this.tree = tree;
       this.keep = keep;
       this.matched = matched;
+      this.indexed = indexed;
+    }
+
+    /** Returns the columns that its table needs an index on. */
+    public List<Integer> indexed() {
+      return indexed;
     }
 
     /** Returns what is known of it, if it is a fuzzy or geo join. */

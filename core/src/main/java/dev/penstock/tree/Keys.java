@@ -1,7 +1,5 @@
 package dev.penstock.tree;
 
-import org.apache.calcite.rex.RexOver;
-
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +18,7 @@ import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
@@ -37,12 +36,13 @@ public final class Keys {
           scan.input(), fields.stream().map(scan.columns()::get).collect(Collectors.toSet()));
     } else if (node instanceof LogicalProject project) {
       List<RexNode> values = fields.stream().map(project.getProjects()::get).toList();
-      return values.stream().anyMatch(value -> numbersRowsWithin(value, values)) || areUnique(
-          project.getInput(),
-          values.stream()
-              .filter(RexInputRef.class::isInstance)
-              .map(field -> ((RexInputRef) field).getIndex())
-              .collect(Collectors.toSet()));
+      return values.stream().anyMatch(value -> numbersRowsWithin(value, values))
+          || areUnique(
+              project.getInput(),
+              values.stream()
+                  .filter(RexInputRef.class::isInstance)
+                  .map(field -> ((RexInputRef) field).getIndex())
+                  .collect(Collectors.toSet()));
     } else if (node instanceof LogicalAggregate aggregate) {
       return IntStream.range(0, aggregate.getGroupCount()).allMatch(fields::contains);
     } else if (node instanceof LogicalJoin join) {

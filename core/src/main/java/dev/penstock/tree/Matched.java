@@ -1,10 +1,10 @@
 package dev.penstock.tree;
 
 import java.util.Optional;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.plan.RelOptUtil;
-import org.apache.calcite.rex.RexNode;
 import java.util.function.UnaryOperator;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
 
 /**
  * What the optimiser may know of a fuzzy or geo join, whose own tree is too intricate for rules.

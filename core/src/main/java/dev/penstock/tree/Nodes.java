@@ -113,7 +113,8 @@ public final class Nodes {
 
   /** Returns a scan of a tree that may be read again. */
   public static RelNode share(String name, RelNode tree, Input.Shared.Keep keep) {
-    boolean cheap = tree instanceof Scan && Matched.of(tree).isEmpty() && keep == Input.Shared.Keep.IF_REPEATED;
+    boolean cheap =
+        tree instanceof Scan && Matched.of(tree).isEmpty() && keep == Input.Shared.Keep.IF_REPEATED;
     return cheap ? tree : Scan.of(tree.getCluster(), new Input.Shared(name, tree, keep));
   }
 
@@ -234,7 +235,8 @@ public final class Nodes {
       List<RexNode> constants = call.arguments().subList(varying, call.arguments().size());
       calls.add(
           AggregateCall.create(
-              new Operators.Aggregating(call.overload(), call.type(), call.filter() != null, constants),
+              new Operators.Aggregating(
+                  call.overload(), call.type(), call.filter() != null, constants),
               call.distinct(),
               false,
               false,
@@ -281,8 +283,7 @@ public final class Nodes {
     RelNode keyed = append(rows, order.stream().map(OrderKey::value).toList(), "sort_key");
     List<RelFieldCollation> keys =
         IntStream.range(0, order.size()).mapToObj(i -> order.get(i).at(width + i)).toList();
-    return pick(
-        sort(keyed, keys, null, count), IntStream.range(0, width).boxed().toList());
+    return pick(sort(keyed, keys, null, count), IntStream.range(0, width).boxed().toList());
   }
 
   /** Returns the rows of every input, duplicates and all. */

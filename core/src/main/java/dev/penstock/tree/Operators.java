@@ -1,10 +1,9 @@
 package dev.penstock.tree;
 
-import java.util.List;
-import org.apache.calcite.rex.RexNode;
-
 import dev.penstock.function.Overload;
 import dev.penstock.type.Type;
+import java.util.List;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;

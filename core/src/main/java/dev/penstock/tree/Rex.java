@@ -1,7 +1,5 @@
 package dev.penstock.tree;
 
-import java.util.stream.Stream;
-
 import dev.penstock.function.Functions;
 import dev.penstock.function.Overload;
 import dev.penstock.sql.Parameter;
@@ -15,6 +13,7 @@ import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
@@ -226,7 +225,9 @@ public final class Rex {
   /** Returns the window calls in some expressions. */
   public static List<RexOver> windows(List<RexNode> values) {
     return values.stream()
-        .flatMap(value -> value instanceof RexOver over ? Stream.of(over) : windows(children(value)).stream())
+        .flatMap(
+            value ->
+                value instanceof RexOver over ? Stream.of(over) : windows(children(value)).stream())
         .toList();
   }
 

@@ -1,14 +1,14 @@
 package dev.penstock.tree;
 
-import org.apache.calcite.rel.logical.LogicalFilter;
-import org.apache.calcite.rel.logical.LogicalProject;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rex.RexInputRef;
-import org.apache.calcite.rex.RexNode;
 import dev.penstock.schema.Table;
 import dev.penstock.schema.Trait;
+import java.util.Optional;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
 
 /** Looks through the nodes that treat each row by itself, to what they read. */
 public final class RowWise {

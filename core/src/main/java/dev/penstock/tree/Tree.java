@@ -30,7 +30,8 @@ public record Tree(List<Check> checks, RelNode query, Map<Input, Body> bodies) {
     Body body = bodies.get(input);
     return body != null
         ? body
-        : new Body(input.trees(), IntStream.range(0, input.columns().size()).boxed().toList(), false);
+        : new Body(
+            input.trees(), IntStream.range(0, input.columns().size()).boxed().toList(), false);
   }
 
   /** Returns every input that is read, each after those that it reads. */

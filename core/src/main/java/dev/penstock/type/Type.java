@@ -1,7 +1,5 @@
 package dev.penstock.type;
 
-import java.util.Optional;
-
 import dev.penstock.error.PlanException;
 import dev.penstock.error.Suggestion;
 import java.math.BigDecimal;
@@ -11,6 +9,7 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -42,6 +41,7 @@ public record Type(Kind kind, int precision, int scale, String nativeName) {
 
   private static final Pattern SIZED_DECIMAL =
       Pattern.compile("(?:decimal|numeric) ?\\( ?(\\d{1,4}) ?(?:, ?(\\d{1,4}) ?)?\\)");
+
   /** The names of the types, as plans write them. */
   public static final List<String> NAMES =
       List.of(
@@ -111,7 +111,10 @@ public record Type(Kind kind, int precision, int scale, String nativeName) {
   /** Reads a type as a plan spells it. SQL's usual synonyms work too. */
   public static Type parse(String text) {
     return named(text)
-        .orElseThrow(() -> new PlanException("no type \"" + text + "\". " + Suggestion.among(text.strip(), NAMES)));
+        .orElseThrow(
+            () ->
+                new PlanException(
+                    "no type \"" + text + "\". " + Suggestion.among(text.strip(), NAMES)));
   }
 
   /** Returns the type that a text names, in any of its spellings, if it names one. */
@@ -119,22 +122,24 @@ public record Type(Kind kind, int precision, int scale, String nativeName) {
     String name = text.strip().toLowerCase(Locale.ROOT).replaceAll("\\s+", " ");
     Matcher sized = SIZED_DECIMAL.matcher(name);
     if (sized.matches()) {
-      return Optional.of(decimal(
-          Integer.parseInt(sized.group(1)),
-          sized.group(2) == null ? 0 : Integer.parseInt(sized.group(2))));
+      return Optional.of(
+          decimal(
+              Integer.parseInt(sized.group(1)),
+              sized.group(2) == null ? 0 : Integer.parseInt(sized.group(2))));
     }
-    return Optional.ofNullable(switch (name) {
-      case "boolean", "bool" -> BOOLEAN;
-      case "integer", "int", "bigint" -> INTEGER;
-      case "decimal", "numeric" -> DECIMAL;
-      case "double", "double precision", "float" -> DOUBLE;
-      case "text", "varchar", "string" -> TEXT;
-      case "date" -> DATE;
-      case "time" -> TIME;
-      case "timestamp" -> TIMESTAMP;
-      case "timestamptz", "timestamp with time zone" -> TIMESTAMPTZ;
-      default -> null;
-    });
+    return Optional.ofNullable(
+        switch (name) {
+          case "boolean", "bool" -> BOOLEAN;
+          case "integer", "int", "bigint" -> INTEGER;
+          case "decimal", "numeric" -> DECIMAL;
+          case "double", "double precision", "float" -> DOUBLE;
+          case "text", "varchar", "string" -> TEXT;
+          case "date" -> DATE;
+          case "time" -> TIME;
+          case "timestamp" -> TIMESTAMP;
+          case "timestamptz", "timestamp with time zone" -> TIMESTAMPTZ;
+          default -> null;
+        });
   }
 
   /** Returns whether this is of the given kind. */

@@ -2,12 +2,11 @@ package dev.penstock.write;
 
 import dev.penstock.compile.Prepared;
 import dev.penstock.dialect.Dialect;
-import dev.penstock.dialect.Syntax;
+import dev.penstock.dialect.ScanningUpsert;
 import dev.penstock.error.PlanException;
 import dev.penstock.error.Suggestion;
 import dev.penstock.expression.Semantics;
 import dev.penstock.function.Functions;
-import dev.penstock.print.Comparisons;
 import dev.penstock.program.Program;
 import dev.penstock.resolve.Context;
 import dev.penstock.resolve.Output;
@@ -16,13 +15,12 @@ import dev.penstock.run.Session;
 import dev.penstock.schema.NameMatch;
 import dev.penstock.schema.Table;
 import dev.penstock.schema.TableColumn;
-import dev.penstock.sql.Precedence;
-import dev.penstock.sql.Sql;
 import dev.penstock.tree.Check;
 import dev.penstock.tree.Input;
 import dev.penstock.tree.Keys;
 import dev.penstock.tree.Nodes;
 import dev.penstock.tree.Rex;
+import dev.penstock.tree.Scan;
 import dev.penstock.type.Column;
 import dev.penstock.type.Type;
 import java.sql.SQLException;
@@ -31,7 +29,6 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.sql.SqlKind;
 import org.jooq.QueryPart;
 import org.jooq.impl.DSL;
 
@@ -101,10 +98,13 @@ final class ExistingTable {
           "replace and upsert need a temporary table, and none can be created here: the transaction"
               + " is read-only or the user lacks the right.");
     }
-    Relation staged = fitted.on(Nodes.share("rows", fitted.node(), Input.Shared.Keep.WRITTEN));
     return target.mode() == Target.Mode.REPLACE
-        ? replace(staged)
-        : upsert(staged.ordered(List.of()));
+        ? replace(staged(fitted, List.of()))
+        : upsert(fitted);
+  }
+
+  private static Relation staged(Relation rows, List<Integer> indexed) {
+    return rows.on(Scan.of(rows.node().getCluster(), new Input.Shared(rows.node(), indexed)));
   }
 
   /**
@@ -169,8 +169,21 @@ final class ExistingTable {
     return session.stagedRows();
   }
 
-  private long upsert(Relation staged) throws SQLException {
+  private long upsert(Relation fitted) throws SQLException {
     List<Integer> keys = keys();
+    Optional<ScanningUpsert> scanning =
+        dialect
+            .syntax()
+            .scanningUpsert()
+            .filter(
+                unused ->
+                    keys.stream()
+                        .allMatch(
+                            key ->
+                                table
+                                    .indexStartingWith(table.columns().indexOf(written.get(key)))
+                                    .isEmpty()));
+    Relation staged = staged(fitted, scanning.isPresent() ? keys : List.of()).ordered(List.of());
     List<String> keyNames = keys.stream().map(staged.names()::get).toList();
     String place = "upsert into " + table.name();
     RelNode missing =
@@ -195,36 +208,11 @@ final class ExistingTable {
                         + Context.describe(keyNames, row)
                         + "."));
     Program program = start(prepared.compile(checks, staged.result()).program());
-    var comparisons = new Comparisons(dialect, false);
-    List<Column> columns = columns();
-    Sql same =
-        Sql.infix(
-            Type.BOOLEAN,
-            "and",
-            Precedence.AND,
-            keys.stream()
-                .map(
-                    key -> {
-                      Column column = columns.get(key);
-                      Sql stored =
-                          dialect
-                              .syntax()
-                              .read(
-                                  Sql.atom(DSL.name(Syntax.TARGET, column.name()), column.type())
-                                      .withTraits(written.get(key).traits()));
-                      return comparisons.compare(
-                          SqlKind.EQUALS,
-                          stored,
-                          Sql.atom(DSL.name(Syntax.SOURCE, column.name()), column.type()));
-                    })
-                .toList());
-    List<Column> others =
-        IntStream.range(0, columns.size())
-            .filter(i -> !keys.contains(i))
-            .mapToObj(columns::get)
-            .toList();
+    var upsert = new Upsert(dialect, name, written, keys);
     for (QueryPart statement :
-        dialect.syntax().upsert(name, program.query().statement().part(), columns, others, same)) {
+        scanning
+            .map(engine -> upsert.inOneScan(engine, program))
+            .orElseGet(() -> upsert.byIndex(program))) {
       session.write(statement);
     }
     return session.stagedRows();

@@ -1,15 +1,14 @@
 package dev.penstock.duckdb;
 
-import java.util.Collections;
-import dev.penstock.embedded.UserMethod;
-
 import dev.penstock.embedded.JavaFunction;
+import dev.penstock.embedded.UserMethod;
 import dev.penstock.type.Type;
 import dev.penstock.type.Values;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.duckdb.DuckDBColumnType;
@@ -42,7 +41,12 @@ final class Callbacks {
   static synchronized void register(Connection connection) throws SQLException {
     if (!sees(connection, JavaFunction.DOUBLE_TEXT.sqlName(), 1)) {
       for (JavaFunction function : JavaFunction.values()) {
-        register(connection, function.sqlName(), function.parameters(), function.result(), function::apply);
+        register(
+            connection,
+            function.sqlName(),
+            function.parameters(),
+            function.result(),
+            function::apply);
       }
     }
   }
@@ -59,7 +63,8 @@ final class Callbacks {
     try (DuckDBScalarFunctionBuilder builder = DuckDBFunctions.scalarFunction()) {
       builder
           .withName(name)
-          .withParameters(parameters.stream().map(Callbacks::carrier).toArray(DuckDBColumnType[]::new))
+          .withParameters(
+              parameters.stream().map(Callbacks::carrier).toArray(DuckDBColumnType[]::new))
           .withReturnType(carrier(result))
           .withVectorizedFunction((input, output) -> apply(parameters, body, input, output))
           .register(connection.unwrap(DuckDBConnection.class));
@@ -90,7 +95,10 @@ final class Callbacks {
   }
 
   private static void apply(
-      List<Type.Kind> kinds, Body function, DuckDBDataChunkReader input, DuckDBWritableVector output) {
+      List<Type.Kind> kinds,
+      Body function,
+      DuckDBDataChunkReader input,
+      DuckDBWritableVector output) {
     List<DuckDBReadableVector> vectors =
         IntStream.range(0, kinds.size()).mapToObj(input::vector).toList();
     var arguments = new ArrayList<@Nullable Object>();

@@ -80,7 +80,8 @@ public final class DuckDb implements Engine {
         name(),
         EnumSet.of(
             Feature.HASH_JOIN,
-            Feature.FULL_JOIN, Feature.HASHES_REPEATED_KEYS,
+            Feature.FULL_JOIN,
+            Feature.HASHES_REPEATED_KEYS,
             Feature.DEEP_NESTING,
             Feature.PARAMETERS_IN_CTE,
             Feature.TRANSACTIONAL_DDL),

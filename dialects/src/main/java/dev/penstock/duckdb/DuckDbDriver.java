@@ -1,17 +1,13 @@
 package dev.penstock.duckdb;
 
-import java.lang.reflect.Method;
-import java.util.Optional;
-import dev.penstock.embedded.UserMethod;
-
-import org.snakeyaml.engine.v2.exceptions.Mark;
-
 import dev.penstock.dialect.Driver;
 import dev.penstock.dialect.Metadata;
 import dev.penstock.embedded.JavaFunction;
+import dev.penstock.embedded.UserMethod;
 import dev.penstock.type.Column;
 import dev.penstock.type.Type;
 import dev.penstock.type.Values;
+import java.lang.reflect.Method;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -22,8 +18,10 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Calendar;
 import java.util.List;
+import java.util.Optional;
 import java.util.TimeZone;
 import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.exceptions.Mark;
 
 final class DuckDbDriver extends Driver {
   /** Even a read-only database has them. */
@@ -57,11 +55,13 @@ final class DuckDbDriver extends Driver {
   }
 
   @Override
-  public Optional<String> register(Connection connection, String name, Method method) throws SQLException {
+  public Optional<String> register(Connection connection, String name, Method method)
+      throws SQLException {
     UserMethod function = UserMethod.of(name, method);
     Callbacks.register(connection, function);
     return Optional.of(
-        function.template((argument, kind) -> "cast(" + argument + " as " + Callbacks.carrier(kind) + ")"));
+        function.template(
+            (argument, kind) -> "cast(" + argument + " as " + Callbacks.carrier(kind) + ")"));
   }
 
   @Override

@@ -190,7 +190,8 @@ final class DuckDbFunctions extends SharedFunctions {
     }
     add(
         "left",
-        call -> isAtLeast(call.argument(1), 0) ? call.fill("substr({0}, 1, {1})") : call.standard());
+        call ->
+            isAtLeast(call.argument(1), 0) ? call.fill("substr({0}, 1, {1})") : call.standard());
     add("contains", "contains({0}, {1})");
     add("starts_with", "starts_with({0}, {1})");
     add("ends_with", "ends_with({0}, {1})");
@@ -244,7 +245,11 @@ final class DuckDbFunctions extends SharedFunctions {
             call.with(
                     List.of(
                         call.argument(0),
-                        Sql.of(Type.TEXT, "case when {0} is null then {1} end", call.argument(0), call.argument(1))))
+                        Sql.of(
+                            Type.TEXT,
+                            "case when {0} is null then {1} end",
+                            call.argument(0),
+                            call.argument(1))))
                 .standard());
     add(
         "to_integer(text)",

@@ -1,7 +1,5 @@
 package dev.penstock.embedded;
 
-import static java.util.Objects.requireNonNull;
-
 import static dev.penstock.type.Type.Kind.BOOLEAN;
 import static dev.penstock.type.Type.Kind.DECIMAL;
 import static dev.penstock.type.Type.Kind.DOUBLE;
@@ -10,6 +8,7 @@ import static dev.penstock.type.Type.Kind.TEXT;
 import static dev.penstock.type.Type.Kind.TIME;
 import static dev.penstock.type.Type.Kind.TIMESTAMP;
 import static dev.penstock.type.Type.Kind.TIMESTAMPTZ;
+import static java.util.Objects.requireNonNull;
 
 import dev.penstock.error.PlanException;
 import dev.penstock.match.udf.TextUdfs;
@@ -118,8 +117,8 @@ public enum JavaFunction {
 
   private record Given(List<@Nullable Object> values) {
     private Object get(int index) {
- return requireNonNull(values.get(index));
-}
+      return requireNonNull(values.get(index));
+    }
 
     String text(int index) {
       return (String) get(index);

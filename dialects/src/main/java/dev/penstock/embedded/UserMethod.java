@@ -1,21 +1,21 @@
 package dev.penstock.embedded;
 
-import java.util.function.BiFunction;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.lang.reflect.Method;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.penstock.error.PlanException;
-import java.util.stream.Stream;
-import dev.penstock.type.Type;
-import dev.penstock.type.Values;
 import static java.util.stream.Collectors.joining;
 
+import dev.penstock.error.PlanException;
+import dev.penstock.type.Type;
+import dev.penstock.type.Values;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A caller's static method as a function of an engine in this process. Such functions belong to a
@@ -100,7 +100,10 @@ public final class UserMethod {
         .orElseThrow(
             () ->
                 new PlanException(
-                    method.getName() + " takes or gives a " + declared.getSimpleName() + ", which is no column's type."));
+                    method.getName()
+                        + " takes or gives a "
+                        + declared.getSimpleName()
+                        + ", which is no column's type."));
   }
 
   private static Class<?> boxed(Class<?> declared) {

@@ -125,7 +125,7 @@ final class H2Metadata implements Metadata {
         new HashSet<>(
             switch (name) {
               case "TINYINT", "SMALLINT" -> Set.of(Trait.NARROW);
- case "INTEGER" -> Set.of(Trait.NARROW, Trait.FULL_32_BITS);
+              case "INTEGER" -> Set.of(Trait.NARROW, Trait.FULL_32_BITS);
               case "BIGINT" -> Set.of(Trait.WIDE);
               // Where H2 ignores case, it counts the padding when it compares.
               case "CHARACTER" ->

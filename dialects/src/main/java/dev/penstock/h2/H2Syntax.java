@@ -1,12 +1,12 @@
 package dev.penstock.h2;
 
-import dev.penstock.sql.Precedence;
-
 import dev.penstock.dialect.Matching;
+import dev.penstock.dialect.ScanningUpsert;
 import dev.penstock.dialect.Syntax;
 import dev.penstock.dialect.TempTable;
 import dev.penstock.schema.Trait;
 import dev.penstock.sql.Parts;
+import dev.penstock.sql.Precedence;
 import dev.penstock.sql.Sql;
 import dev.penstock.type.Column;
 import dev.penstock.type.Type;
@@ -91,6 +91,11 @@ final class H2Syntax extends Syntax {
   }
 
   @Override
+  public Optional<ScanningUpsert> scanningUpsert() {
+    return Optional.of(new H2Upsert());
+  }
+
+  @Override
   public QueryPart boundRows(List<Column> columns, List<List<@Nullable Object>> values) {
     int rows = values.get(0).size();
     var parts = new ArrayList<Sql>();
@@ -137,13 +142,15 @@ final class H2Syntax extends Syntax {
   public Sql in(Sql value, List<Sql> items) {
     if (!value.type().is(Type.Kind.INTEGER)
         || value.is(Trait.WIDE)
-        || items.stream().allMatch(item -> item.constant().filter(number -> fits(number, value)).isPresent())) {
+        || items.stream()
+            .allMatch(item -> item.constant().filter(number -> fits(number, value)).isPresent())) {
       return super.in(value, items);
     }
     Sql exact = super.in(cast(value, Type.INTEGER), items);
     List<Sql> clamped =
         items.stream()
-            .map(item -> Sql.of(Type.INTEGER, "least(greatest({0}, -2147483648), 2147483647)", item))
+            .map(
+                item -> Sql.of(Type.INTEGER, "least(greatest({0}, -2147483648), 2147483647)", item))
             .toList();
     return value.is(Trait.FULL_32_BITS)
         ? Sql.infix(Type.BOOLEAN, "and", Precedence.AND, List.of(super.in(value, clamped), exact))

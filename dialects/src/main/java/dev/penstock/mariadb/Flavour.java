@@ -12,7 +12,10 @@ import java.util.Set;
 enum Flavour {
   /** It joins by index only, and parses a CTE anew for each use, so it stages as H2 does. */
   MARIADB(
-      "10.11.0", "utf8mb4_nopad_bin", "utf8mb4_uca1400_ai_ci", Set.of(Feature.PARAMETERS_IN_CTE, Feature.RECOMPUTES_CTE, Feature.TWO_WINDOW_ORDERS)),
+      "10.11.0",
+      "utf8mb4_nopad_bin",
+      "utf8mb4_uca1400_ai_ci",
+      Set.of(Feature.PARAMETERS_IN_CTE, Feature.RECOMPUTES_CTE, Feature.TWO_WINDOW_ORDERS)),
   /** It cannot read a temporary table twice in one statement, so it does without where it can. */
   MYSQL(
       "8.0.31",
@@ -22,7 +25,8 @@ enum Flavour {
           Feature.PARAMETERS_IN_CTE,
           Feature.HASH_JOIN,
           Feature.DEEP_NESTING,
-          Feature.BOUND_ROWS, Feature.FRAMES_HOLD_A_LONE_ROW,
+          Feature.BOUND_ROWS,
+          Feature.FRAMES_HOLD_A_LONE_ROW,
           Feature.FRAGILE_SET_RESULTS));
 
   final String oldest;

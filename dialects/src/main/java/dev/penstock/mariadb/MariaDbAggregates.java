@@ -63,7 +63,9 @@ final class MariaDbAggregates {
     Sql value = call.argument(0);
     return call.clauses().over() == null
         ? call.standard()
-        : call.with(List.of(Sql.of(value.type(), "coalesce({0})", value).withTraits(value.traits()))).standard();
+        : call.with(
+                List.of(Sql.of(value.type(), "coalesce({0})", value).withTraits(value.traits())))
+            .standard();
   }
 
   private static Sql joined(Call call) {

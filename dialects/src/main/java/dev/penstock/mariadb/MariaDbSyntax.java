@@ -1,14 +1,14 @@
 package dev.penstock.mariadb;
 
-import dev.penstock.sql.Precedence;
-
 import dev.penstock.dialect.JsonRows;
 import dev.penstock.dialect.Matching;
+import dev.penstock.dialect.ScanningUpsert;
 import dev.penstock.dialect.Syntax;
 import dev.penstock.dialect.TempTable;
 import dev.penstock.error.PlanException;
 import dev.penstock.schema.Trait;
 import dev.penstock.sql.Parts;
+import dev.penstock.sql.Precedence;
 import dev.penstock.sql.Sql;
 import dev.penstock.type.Column;
 import dev.penstock.type.DecimalLimits;
@@ -159,7 +159,7 @@ final class MariaDbSyntax extends Syntax {
   @Override
   public List<QueryPart> upsert(
       QueryPart table, QueryPart rows, List<Column> columns, List<Column> updated, Sql sameKey) {
-    QueryPart source = DSL.sql("(\n{0}\n) as {1}", renamed(rows, columns), DSL.name(SOURCE));
+    QueryPart source = source(rows, columns);
     QueryPart target = DSL.sql("{0} as {1}", table, DSL.name(TARGET));
     QueryPart insert =
         DSL.sql(
@@ -176,10 +176,15 @@ final class MariaDbSyntax extends Syntax {
     return updated.isEmpty() ? List.of(insert) : List.of(update, insert);
   }
 
-  private static QueryPart renamed(QueryPart rows, List<Column> columns) {
+  @Override
+  public Optional<ScanningUpsert> scanningUpsert() {
+    return Optional.of(new MariaDbUpsert());
+  }
+
+  private static QueryPart source(QueryPart rows, List<Column> columns) {
     return DSL.sql(
-        "with penstock_source ({0}) as (\n{1}\n) select * from penstock_source",
-        columnNames(columns), rows);
+        "(\nwith penstock_source ({0}) as (\n{1}\n) select * from penstock_source\n) as {2}",
+        columnNames(columns), rows, DSL.name(SOURCE));
   }
 
   /** The two servers spell VALUES differently, and MariaDB cannot name its columns. */
@@ -242,7 +247,8 @@ final class MariaDbSyntax extends Syntax {
     if (flavour == Flavour.MARIADB || !value.type().is(Type.Kind.TIME)) {
       return super.in(value, items);
     }
-    List<Sql> equal = items.stream().map(item -> Sql.of(Type.BOOLEAN, "{0} = {1}", value, item)).toList();
+    List<Sql> equal =
+        items.stream().map(item -> Sql.of(Type.BOOLEAN, "{0} = {1}", value, item)).toList();
     return Sql.infix(Type.BOOLEAN, "or", Precedence.OR, equal).parenthesised();
   }
 
@@ -310,7 +316,9 @@ final class MariaDbSyntax extends Syntax {
   @Override
   public Sql nullable(Sql column) {
     return flavour == Flavour.MYSQL
-        ? Sql.of(column.type(), "if(true, {0}, null)", column).withTraits(column.traits()).without(Trait.CONVERTED)
+        ? Sql.of(column.type(), "if(true, {0}, null)", column)
+            .withTraits(column.traits())
+            .without(Trait.CONVERTED)
         : column;
   }
 

@@ -1,7 +1,5 @@
 package dev.penstock.mariadb;
 
-import java.util.stream.Stream;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -14,6 +12,7 @@ import java.sql.Statement;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The session variables that change what SQL means, and the values that Penstock's SQL assumes. */
 final class Settings {
@@ -54,7 +53,14 @@ final class Settings {
   private static Map<String, Object> particular(Flavour flavour) {
     return flavour == Flavour.MARIADB
         // The cache would answer a subquery for "a" with what it found for "A".
-        ? new TreeMap<>(Map.of("collation_connection", flavour.exact, "default_regex_flags", "", "optimizer_switch", "subquery_cache=off"))
+        ? new TreeMap<>(
+            Map.of(
+                "collation_connection",
+                flavour.exact,
+                "default_regex_flags",
+                "",
+                "optimizer_switch",
+                "subquery_cache=off"))
         : Map.of("collation_connection", flavour.exact);
   }
 
@@ -90,7 +96,10 @@ final class Settings {
     String name = wanted.toString().substring(0, equals + 1);
     return equals < 0
         ? value
-        : Stream.of(value.split(",", -1)).filter(one -> one.startsWith(name)).findFirst().orElseThrow();
+        : Stream.of(value.split(",", -1))
+            .filter(one -> one.startsWith(name))
+            .findFirst()
+            .orElseThrow();
   }
 
   private static void set(Connection connection, Map<String, Object> values) throws SQLException {

@@ -75,7 +75,8 @@ public final class Postgres implements Engine {
     Set<Feature> features =
         EnumSet.of(
             Feature.HASH_JOIN,
-            Feature.FULL_JOIN, Feature.SPLITS_OR,
+            Feature.FULL_JOIN,
+            Feature.SPLITS_OR,
             Feature.DEEP_NESTING,
             Feature.PARAMETERS_IN_CTE,
             Feature.TRANSACTIONAL_DDL,

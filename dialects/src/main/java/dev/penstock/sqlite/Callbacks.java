@@ -1,17 +1,16 @@
 package dev.penstock.sqlite;
 
-import java.util.HashSet;
-import java.util.Map;
-import dev.penstock.embedded.UserMethod;
-
 import dev.penstock.embedded.JavaFunction;
+import dev.penstock.embedded.UserMethod;
 import dev.penstock.type.Type;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
@@ -54,14 +53,18 @@ final class Callbacks {
           connection,
           statistic.sqlNameOfList(),
           new Scalar(
-              List.of(Type.Kind.TEXT), list -> list.get(0) instanceof String values ? Moments.of(values).get(statistic) : null),
+              List.of(Type.Kind.TEXT),
+              list ->
+                  list.get(0) instanceof String values ? Moments.of(values).get(statistic) : null),
           1,
           Function.FLAG_DETERMINISTIC);
     }
     READY.add(connection);
   }
 
-  /** SQLite refuses to define a function again while a statement is open, so each is defined once. */
+  /**
+   * SQLite refuses to define a function again while a statement is open, so each is defined once.
+   */
   static void register(Connection pooled, UserMethod method) throws SQLException {
     SQLiteConnection connection = pooled.unwrap(SQLiteConnection.class);
     if (METHODS.computeIfAbsent(connection, unused -> new HashSet<>()).add(method)) {

@@ -1,13 +1,11 @@
 package dev.penstock.sqlite;
 
-import java.lang.reflect.Method;
-import java.util.Optional;
-import dev.penstock.embedded.UserMethod;
-
 import dev.penstock.dialect.Driver;
 import dev.penstock.dialect.Metadata;
 import dev.penstock.embedded.JavaFunction;
+import dev.penstock.embedded.UserMethod;
 import dev.penstock.type.Type;
+import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -16,6 +14,7 @@ import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.Map;
+import java.util.Optional;
 import java.util.WeakHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,10 +1,7 @@
 package dev.penstock.bench.matching;
 
 import dev.penstock.bench.speed.Commands;
-import org.jspecify.annotations.Nullable;
-
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,6 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** One join over two files, as Penstock's command runs it in a new JVM. */
 record Job(String name, String plan) {
@@ -70,22 +68,21 @@ record Job(String name, String plan) {
 
   /** Returns the median of some runs with a 2 GB heap, on {@code h2} or by a route on Postgres. */
   Result run(String where, int runs) throws IOException, InterruptedException {
-    return where.equals("h2") ? run(null, "auto", runs) : run(postgres().orElseThrow(), where, runs);
+    return where.equals("h2")
+        ? run(null, "auto", runs)
+        : run(postgres().orElseThrow(), where, runs);
   }
 
   /** The same on the database at a URL, or with none on the private H2. */
-  Result run(@Nullable String url, String route, int runs) throws IOException, InterruptedException {
+  Result run(@Nullable String url, String route, int runs)
+      throws IOException, InterruptedException {
     Path file = Files.createTempFile("job", ".yaml");
     try {
-      Files.writeString(
-          file, plan.replace("ROUTE", "route: " + route + ","));
+      Files.writeString(file, plan.replace("ROUTE", "route: " + route + ","));
       var command =
           new ProcessBuilder("./penstock", "run", file.toString(), "--timing", "--format", "csv");
       command.environment().merge("JAVA_OPTS", "-Xmx2g", (given, heap) -> given + " " + heap);
-      command
-          .environment()
-          .compute(
-              "PENSTOCK_URL", (key, old) -> url);
+      command.environment().compute("PENSTOCK_URL", (key, old) -> url);
       var results = new ArrayList<Result>();
       while (results.size() < runs) {
         String output = Commands.output(command);

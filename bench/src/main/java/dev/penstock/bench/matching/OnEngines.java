@@ -1,11 +1,11 @@
 package dev.penstock.bench.matching;
 
-import java.io.IOException;
-import java.util.List;
-import java.util.Locale;
-import java.nio.file.Path;
 import dev.penstock.testdata.TestDatabase;
 import dev.penstock.testdata.TestEngine;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
 
 /** Times both joins on each engine by its default route, beside H2: {@code DATA ENGINE...}. */
 public final class OnEngines {
@@ -17,7 +17,9 @@ public final class OnEngines {
     List<Job.Side> names = SideBySide.sides(folder, true);
     List<Job.Side> places = SideBySide.sides(folder, false);
     for (Job job :
-        List.of(Job.fuzzy(names.get(0), names.get(1), "osa", 2), Job.nearest(places.get(0), places.get(1)))) {
+        List.of(
+            Job.fuzzy(names.get(0), names.get(1), "osa", 2),
+            Job.nearest(places.get(0), places.get(1)))) {
       Job.Result h2 = job.run("h2", 3);
       print(job, "h2", h2, h2);
       for (String engine : List.of(args).subList(1, args.length)) {
@@ -30,7 +32,8 @@ public final class OnEngines {
     }
   }
 
-  private static Job.Result run(Job job, TestEngine engine) throws IOException, InterruptedException {
+  private static Job.Result run(Job job, TestEngine engine)
+      throws IOException, InterruptedException {
     try (TestDatabase database = engine.create()) {
       return job.run(database.url(), "auto", engine == TestEngine.TRINO ? 1 : 3);
     }
@@ -38,6 +41,11 @@ public final class OnEngines {
 
   private static void print(Job job, String engine, Job.Result result, Job.Result h2) {
     System.out.printf(
-        Locale.ROOT, "%-8s %-9s %7.2f s %6.2fx the time on H2%n", job.name(), engine, result.seconds(), result.seconds() / h2.seconds());
+        Locale.ROOT,
+        "%-8s %-9s %7.2f s %6.2fx the time on H2%n",
+        job.name(),
+        engine,
+        result.seconds(),
+        result.seconds() / h2.seconds());
   }
 }

@@ -1,7 +1,6 @@
 package dev.penstock.bench.matching;
 
 import dev.penstock.bench.speed.Commands;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.sql.Connection;

@@ -1,7 +1,5 @@
 package dev.penstock.bench.random;
 
-import java.util.Set;
-
 import dev.penstock.testdata.TestEngine;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,6 +12,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;

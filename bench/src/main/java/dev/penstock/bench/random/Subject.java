@@ -1,7 +1,5 @@
 package dev.penstock.bench.random;
 
-import java.util.Set;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.penstock.Flow;
@@ -19,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,7 +50,11 @@ final class Subject implements AutoCloseable {
 
   /** Returns the names of the rules that change a plan. */
   Set<String> rules(Trial trial) {
-    return load(trial.tables()).prepare(Flow.parse(TrialText.plan(trial))).explain().rules().keySet();
+    return load(trial.tables())
+        .prepare(Flow.parse(TrialText.plan(trial)))
+        .explain()
+        .rules()
+        .keySet();
   }
 
   /** Returns the SQL of a plan, or why there is none. */
@@ -102,7 +105,9 @@ final class Subject implements AutoCloseable {
     if (loaded == null || !loaded.tables.equals(tables)) {
       close();
       TestDatabase database = engine.create();
-      loaded = new Loaded(tables, database, Penstock.open(database.url()).withRowCounts(Trial.ROW_COUNTS));
+      loaded =
+          new Loaded(
+              tables, database, Penstock.open(database.url()).withRowCounts(Trial.ROW_COUNTS));
       database.execute(TrialText.setup(tables));
     }
     return loaded.db;

@@ -1,17 +1,26 @@
 package dev.penstock.bench.speed;
 
-import java.util.Comparator;
+import static java.util.stream.Collectors.joining;
+
+import dev.penstock.testdata.TestEngine;
 import java.nio.file.Files;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.penstock.testdata.TestEngine;
-import static java.util.stream.Collectors.joining;
 
 /** Runs every measure here, prints the table of docs/performance.md, and draws its chart. */
 public final class All {
   private static final Map<TestEngine, String> NAMES =
-      Map.of(TestEngine.H2, "H2", TestEngine.POSTGRES, "Postgres", TestEngine.DUCKDB, "DuckDB", TestEngine.MARIADB, "MariaDB");
+      Map.of(
+          TestEngine.H2,
+          "H2",
+          TestEngine.POSTGRES,
+          "Postgres",
+          TestEngine.DUCKDB,
+          "DuckDB",
+          TestEngine.MARIADB,
+          "MariaDB");
 
   private final Map<String, List<Race>> races = new LinkedHashMap<>();
 
@@ -33,7 +42,8 @@ public final class All {
       System.out.println(all.careless(engine));
     }
     Files.writeString(Commands.ROOT.resolve("docs/performance.svg"), Chart.svg(all.races));
-    System.out.println(scaling(TestEngine.POSTGRES, "commands with a " + Scaling.HEAP_MEGABYTES + " MB heap"));
+    System.out.println(
+        scaling(TestEngine.POSTGRES, "commands with a " + Scaling.HEAP_MEGABYTES + " MB heap"));
     System.out.println(scaling(TestEngine.H2, "calls from Java"));
   }
 
@@ -42,16 +52,22 @@ public final class All {
     List<Race> queries = Tpch.run(engine, small ? 0.1 : 1, List.of());
     races.put("TPC-H on " + NAMES.get(engine), queries);
     List<Race> finished = queries.stream().filter(race -> !race.capped()).toList();
-    String capped =
-        queries.stream().filter(Race::capped).map(Race::name).collect(joining(", "));
+    String capped = queries.stream().filter(Race::capped).map(Race::name).collect(joining(", "));
     double mean = Race.geometricMean(queries);
     return new Figure(
-        "TPC-H on " + NAMES.get(engine) + " at scale " + (small ? "0.1" : "1") + ", against the reference SQL",
+        "TPC-H on "
+            + NAMES.get(engine)
+            + " at scale "
+            + (small ? "0.1" : "1")
+            + ", against the reference SQL",
         small ? "3x faster" : "no slower; none over 1.25x the time",
         summary(queries)
             + (capped.isEmpty()
                 ? ""
-                : "; " + Figure.times(Race.geometricMean(finished)) + " without the stopped " + capped),
+                : "; "
+                    + Figure.times(Race.geometricMean(finished))
+                    + " without the stopped "
+                    + capped),
         small ? mean >= 3 : mean >= 1 && Race.worst(queries).speedUp() >= 1 / 1.25);
   }
 
@@ -68,18 +84,26 @@ public final class All {
   private static String summary(List<Race> races) {
     Race worst = Race.worst(races);
     return "%s; at worst %s the time (%s)"
-        .formatted(Figure.times(Race.geometricMean(races)), Figure.times(1 / worst.speedUp()), worst.name());
+        .formatted(
+            Figure.times(Race.geometricMean(races)),
+            Figure.times(1 / worst.speedUp()),
+            worst.name());
   }
 
   private static Figure scaling(TestEngine engine, String how) throws Exception {
     List<Scaling.Growth> jobs =
-        Scaling.run(engine, ".*").stream().sorted(Comparator.comparingDouble(Scaling.Growth::times)).toList();
+        Scaling.run(engine, ".*").stream()
+            .sorted(Comparator.comparingDouble(Scaling.Growth::times))
+            .toList();
     Scaling.Growth worst = jobs.get(jobs.size() - 1);
     return new Figure(
         "Ten times the rows on " + NAMES.get(engine) + ": " + jobs.size() + " " + how,
         "at most 15x the time",
         "median %s; at worst %s (%s)"
-            .formatted(Figure.times(jobs.get(jobs.size() / 2).times()), Figure.times(worst.times()), worst.name()),
+            .formatted(
+                Figure.times(jobs.get(jobs.size() / 2).times()),
+                Figure.times(worst.times()),
+                worst.name()),
         worst.times() <= 15);
   }
 }

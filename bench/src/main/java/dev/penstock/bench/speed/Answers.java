@@ -1,11 +1,11 @@
 package dev.penstock.bench.speed;
 
+import dev.penstock.Row;
 import java.math.BigDecimal;
 import java.util.Comparator;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.regex.Pattern;
-import dev.penstock.Row;
+import java.util.stream.IntStream;
 
 /** Compares results as text, since a fast wrong answer is no result. */
 final class Answers {
@@ -24,7 +24,8 @@ final class Answers {
   /** Throws unless the rows agree in order. Numbers may differ by the rounding of the shorter. */
   static void requireSame(String what, List<List<String>> expected, List<List<String>> actual) {
     if (expected.size() != actual.size()) {
-      throw new IllegalStateException(what + ": " + actual.size() + " rows, not " + expected.size());
+      throw new IllegalStateException(
+          what + ": " + actual.size() + " rows, not " + expected.size());
     }
     for (int i = 0; i < expected.size(); i++) {
       List<String> wanted = expected.get(i);

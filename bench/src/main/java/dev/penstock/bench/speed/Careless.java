@@ -1,23 +1,22 @@
 package dev.penstock.bench.speed;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.Flow;
+import dev.penstock.Penstock;
 import dev.penstock.Query;
 import dev.penstock.Row;
-
-import java.util.ArrayList;
-import java.nio.file.Files;
-import dev.penstock.Flow;
+import dev.penstock.testdata.TestDatabase;
+import dev.penstock.testdata.TestEngine;
 import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.penstock.Penstock;
 import java.util.stream.Stream;
-import dev.penstock.testdata.TestDatabase;
-import dev.penstock.testdata.TestEngine;
-import static java.util.Objects.requireNonNull;
-
-import java.net.URISyntaxException;
 
 /** Plans as people build them without thinking of cost, with the optimiser and without. */
 public final class Careless {
@@ -41,7 +40,11 @@ public final class Careless {
       for (String name : only.isEmpty() ? names() : only) {
         Query<Row> optimised = db.prepare(plan(name));
         Query<Row> asWritten = db.withoutOptimiser().prepare(plan(name));
-        races.add(Race.of(name, () -> Answers.of(optimised.list()), () -> Optional.of(Answers.of(asWritten.list()))));
+        races.add(
+            Race.of(
+                name,
+                () -> Answers.of(optimised.list()),
+                () -> Optional.of(Answers.of(asWritten.list()))));
       }
     }
     return races;
@@ -54,7 +57,10 @@ public final class Careless {
   static List<String> names() throws IOException, URISyntaxException {
     Path folder = Path.of(requireNonNull(Careless.class.getResource("careless")).toURI());
     try (Stream<Path> files = Files.list(folder)) {
-      return files.map(file -> String.valueOf(file.getFileName()).replace(".yaml", "")).sorted().toList();
+      return files
+          .map(file -> String.valueOf(file.getFileName()).replace(".yaml", ""))
+          .sorted()
+          .toList();
     }
   }
 }

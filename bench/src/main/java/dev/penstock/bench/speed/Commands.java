@@ -1,11 +1,12 @@
 package dev.penstock.bench.speed;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
 import java.nio.file.Path;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Runs Penstock's command and Ibis in processes of their own. */
 public final class Commands {
@@ -35,7 +36,8 @@ public final class Commands {
     return finished(process, process.getErrorStream());
   }
 
-  private static String finished(Process process, InputStream printed) throws IOException, InterruptedException {
+  private static String finished(Process process, InputStream printed)
+      throws IOException, InterruptedException {
     String text = new String(printed.readAllBytes(), UTF_8);
     if (process.waitFor() != 0) {
       throw new IOException(text);

@@ -1,18 +1,19 @@
 package dev.penstock.bench.speed;
 
-import java.util.ArrayList;
-import java.util.function.BiFunction;
+import static java.util.stream.Collectors.joining;
+
 import dev.penstock.Flow;
+import dev.penstock.Penstock;
+import dev.penstock.bench.core.Stopwatch;
 import dev.penstock.plan.How;
-import java.util.stream.IntStream;
+import dev.penstock.testdata.TestDatabase;
+import dev.penstock.testdata.TestEngine;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.penstock.Penstock;
-import dev.penstock.bench.core.Stopwatch;
-import dev.penstock.testdata.TestDatabase;
-import dev.penstock.testdata.TestEngine;
-import static java.util.stream.Collectors.joining;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 
 /** How long plans take to check, optimise and print, warm, for tables that are large. */
 public final class Compile {
@@ -44,12 +45,19 @@ public final class Compile {
           new Figure(
               "Compiling ten steps, against Ibis",
               "10x faster",
-              Figure.times(ibis / ours) + ": " + Stopwatch.time(ours) + " against " + Stopwatch.time(ibis),
+              Figure.times(ibis / ours)
+                  + ": "
+                  + Stopwatch.time(ours)
+                  + " against "
+                  + Stopwatch.time(ibis),
               ibis / ours >= 10));
       for (Map.Entry<String, Flow> plan : large().entrySet()) {
         double[] times =
             Stopwatch.medians(
-                2, 5, () -> postgres.prepare(plan.getValue()).sql(), () -> h2.prepare(plan.getValue()).sql());
+                2,
+                5,
+                () -> postgres.prepare(plan.getValue()).sql(),
+                () -> h2.prepare(plan.getValue()).sql());
         figures.add(
             new Figure(
                 "Compiling " + plan.getKey(),
@@ -58,41 +66,48 @@ public final class Compile {
                 Math.max(times[0], times[1]) < SECOND));
       }
       Flow doubled =
-          repeat(Flow.from("orders").derive("x", "amount").select("x"), 200, (flow, i) -> flow.derive("x", "x + x"));
+          repeat(
+              Flow.from("orders").derive("x", "amount").select("x"),
+              200,
+              (flow, i) -> flow.derive("x", "x + x"));
       double time = Stopwatch.millis(() -> db.prepare(doubled, Double.class).one());
-      figures.add(new Figure("Compiling and running 200 steps of `x + x` on H2", "under 1 s", Stopwatch.time(time), time < SECOND));
+      figures.add(
+          new Figure(
+              "Compiling and running 200 steps of `x + x` on H2",
+              "under 1 s",
+              Stopwatch.time(time),
+              time < SECOND));
       return figures;
     }
   }
 
   private static Map<String, Flow> large() {
     Flow orders = Flow.from("orders");
-        var large = new LinkedHashMap<String, Flow>();
-        large.put(
-            "1,000 columns",
-            Flow.parse(
-                "steps: [{from: orders}, {derive: {"
-                    + IntStream.range(0, 1000)
-                        .mapToObj(i -> "c" + i + ": amount + " + i)
-                        .collect(joining(", "))
-                    + "}}, {filter: c9 > 1}]"));
-        large.put(
-            "500 steps",
-            repeat(
-                    orders,
-                    249,
-                    (flow, i) -> flow.derive("amount", "amount * 2 + " + i).filter("amount > " + i))
-                .sort("id"));
-        large.put(
-            "a 30-way join",
-            repeat(
-                    orders,
-                    30,
-                    (flow, i) ->
-                        flow.join(
-                            Flow.from("customers"),
-                            join -> join.keys("customer_id").prefix("c" + i)))
-                .filter("c0country = 'NO'"));
+    var large = new LinkedHashMap<String, Flow>();
+    large.put(
+        "1,000 columns",
+        Flow.parse(
+            "steps: [{from: orders}, {derive: {"
+                + IntStream.range(0, 1000)
+                    .mapToObj(i -> "c" + i + ": amount + " + i)
+                    .collect(joining(", "))
+                + "}}, {filter: c9 > 1}]"));
+    large.put(
+        "500 steps",
+        repeat(
+                orders,
+                249,
+                (flow, i) -> flow.derive("amount", "amount * 2 + " + i).filter("amount > " + i))
+            .sort("id"));
+    large.put(
+        "a 30-way join",
+        repeat(
+                orders,
+                30,
+                (flow, i) ->
+                    flow.join(
+                        Flow.from("customers"), join -> join.keys("customer_id").prefix("c" + i)))
+            .filter("c0country = 'NO'"));
     return large;
   }
 

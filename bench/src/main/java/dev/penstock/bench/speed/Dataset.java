@@ -1,24 +1,26 @@
 package dev.penstock.bench.speed;
 
-import java.nio.file.Files;
+import static java.util.stream.Collectors.joining;
+
 import dev.penstock.Flow;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import dev.penstock.Penstock;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import dev.penstock.write.Target;
 import dev.penstock.testdata.TestDatabase;
 import dev.penstock.testdata.TestEngine;
+import dev.penstock.write.Target;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.UUID;
-import static java.util.stream.Collectors.joining;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Generated tables. Their rows are written to CSV files once, and loaded from there. */
 record Dataset(String name, List<Generated> tables) {
   /** A table: its columns and keys as in CREATE TABLE, and its rows as lines of CSV. */
-  record Generated(String name, List<String> columns, List<String> keys, Supplier<Stream<String>> lines) {
+  record Generated(
+      String name, List<String> columns, List<String> keys, Supplier<Stream<String>> lines) {
     String header() {
       return columns.stream().map(column -> column.split(" ", -1)[0]).collect(joining(","));
     }
@@ -26,7 +28,8 @@ record Dataset(String name, List<Generated> tables) {
 
   /** Returns a table's file, which is written if it is missing. */
   Path file(Generated table) throws IOException {
-    Path folder = Path.of(System.getProperty("penstock.root", ".."), "bench", "target", "data", name);
+    Path folder =
+        Path.of(System.getProperty("penstock.root", ".."), "bench", "target", "data", name);
     Path file = Files.createDirectories(folder).resolve(table.name + ".csv");
     if (!Files.exists(file)) {
       Path partial = folder.resolve("partial");
@@ -43,7 +46,8 @@ record Dataset(String name, List<Generated> tables) {
     List<String> present = db.schema().names();
     for (Generated table : tables) {
       if (!present.contains(table.name)) {
-        String key = table.keys.isEmpty() ? "" : ", primary key (" + String.join(", ", table.keys) + ")";
+        String key =
+            table.keys.isEmpty() ? "" : ", primary key (" + String.join(", ", table.keys) + ")";
         database.execute(
             "create table " + table.name + " (" + String.join(", ", table.columns) + key + ")");
         db.prepare(Flow.csv(file(table).toString())).into(Target.append(table.name));
@@ -63,7 +67,8 @@ record Dataset(String name, List<Generated> tables) {
     }
     // With its cache of statements, H2 answers a repeated query from the last result.
     return engine == TestEngine.H2
-        ? new TestDatabase("jdbc:h2:mem:" + UUID.randomUUID() + ";QUERY_CACHE_SIZE=0", List.of(), List.of())
+        ? new TestDatabase(
+            "jdbc:h2:mem:" + UUID.randomUUID() + ";QUERY_CACHE_SIZE=0", List.of(), List.of())
         : engine.create();
   }
 }

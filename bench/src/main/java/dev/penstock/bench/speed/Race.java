@@ -1,11 +1,11 @@
 package dev.penstock.bench.speed;
 
-import java.util.concurrent.Callable;
+import dev.penstock.bench.core.Stopwatch;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import dev.penstock.bench.core.Stopwatch;
+import java.util.concurrent.Callable;
 
 /**
  * Penstock and a rival on one job.
@@ -20,9 +20,7 @@ record Race(String name, double millis, double rivalMillis, boolean capped) {
 
   /** Runs both once to compare their rows, then in turns for their median times. */
   static Race of(
-      String name,
-      Callable<List<List<String>>> ours,
-      Callable<Optional<List<List<String>>>> rival)
+      String name, Callable<List<List<String>>> ours, Callable<Optional<List<List<String>>>> rival)
       throws Exception {
     List<List<String>> rows = ours.call();
     long start = System.nanoTime();
@@ -43,7 +41,8 @@ record Race(String name, double millis, double rivalMillis, boolean capped) {
   }
 
   static double geometricMean(List<Race> races) {
-    return Math.exp(races.stream().mapToDouble(race -> Math.log(race.speedUp())).average().orElseThrow());
+    return Math.exp(
+        races.stream().mapToDouble(race -> Math.log(race.speedUp())).average().orElseThrow());
   }
 
   static Race worst(List<Race> races) {

@@ -1,27 +1,29 @@
 package dev.penstock.bench.speed;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.penstock.Flow;
+import dev.penstock.Penstock;
+import dev.penstock.Query;
+import dev.penstock.Row;
+import dev.penstock.bench.core.Stopwatch;
+import dev.penstock.testdata.TestDatabase;
+import dev.penstock.testdata.TestEngine;
+import dev.penstock.write.Target;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-import dev.penstock.Penstock;
-import dev.penstock.Query;
-import dev.penstock.Row;
-import dev.penstock.bench.core.Stopwatch;
 import java.util.stream.Stream;
-import dev.penstock.write.Target;
-import dev.penstock.testdata.TestDatabase;
-import dev.penstock.testdata.TestEngine;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Every step, source, format and write mode at 100,000 rows and at a million, on tables with no
@@ -45,7 +47,9 @@ public final class Scaling {
     }
 
     Optional<String> option(String name) {
-      return Optional.of(options.indexOf(name)).filter(at -> at >= 0).map(at -> options.get(at + 1));
+      return Optional.of(options.indexOf(name))
+          .filter(at -> at >= 0)
+          .map(at -> options.get(at + 1));
     }
   }
 
@@ -60,22 +64,22 @@ public final class Scaling {
 
   /** Takes {@code ENGINE [PATTERN]}, which picks jobs by their names. */
   public static void main(String[] arguments) throws Exception {
-    run(TestEngine.valueOf(arguments[0].toUpperCase(Locale.ROOT)), arguments.length > 1 ? arguments[1] : ".*");
+    run(
+        TestEngine.valueOf(arguments[0].toUpperCase(Locale.ROOT)),
+        arguments.length > 1 ? arguments[1] : ".*");
   }
 
   static List<Growth> run(TestEngine engine, String pattern) throws Exception {
     Map<String, Double> small = times(engine, SMALL, pattern);
     var all = new ArrayList<Growth>();
     times(engine, 10 * SMALL, pattern)
-        .forEach((name, large) -> all.add(new Growth(name, requireNonNull(small.get(name)), large)));
-    all.forEach(
-        job ->
-            System.err.printf(
-                Locale.ROOT, "%-20s %7.0f ms %7.0f ms %5.1fx%n", job.name, job.small, job.large, job.times()));
+        .forEach(
+            (name, large) -> all.add(new Growth(name, requireNonNull(small.get(name)), large)));
     return all;
   }
 
-  private static Map<String, Double> times(TestEngine engine, int rows, String pattern) throws Exception {
+  private static Map<String, Double> times(TestEngine engine, int rows, String pattern)
+      throws Exception {
     Dataset shop = Shop.of(rows, false);
     Path folder = shop.file(shop.tables().get(0)).toAbsolutePath().resolveSibling(".");
     var times = new LinkedHashMap<String, Double>();
@@ -85,12 +89,14 @@ public final class Scaling {
       shop.load(database, db);
       duckdb.execute("copy (from '%s/sales.csv') to '%s/out.parquet'".formatted(folder, folder));
       for (Job job : jobs(folder)) {
-        if (!job.name.matches(pattern)) {
-          continue;
-        } else if (engine != TestEngine.H2) {
-          times.put(job.name, commanded(database.url(), job, folder));
-        } else if (!job.name.startsWith("format")) {
-          times.put(job.name, called(db.withConnection("other", db), job));
+        boolean inProcess = engine == TestEngine.H2;
+        if (job.name.matches(pattern) && !(inProcess && job.name.startsWith("format"))) {
+          double millis =
+              inProcess
+                  ? called(db.withConnection("other", db), job)
+                  : commanded(database.url(), job, folder);
+          System.err.printf(Locale.ROOT, "%-20s %,9d rows %7.0f ms%n", job.name, rows, millis);
+          times.put(job.name, millis);
         }
       }
     }
@@ -99,7 +105,10 @@ public final class Scaling {
 
   private static List<Job> jobs(Path folder) throws IOException {
     try (InputStream text = requireNonNull(Scaling.class.getResourceAsStream("scaling.txt"))) {
-      return new String(text.readAllBytes(), UTF_8).lines().map(line -> Job.of(line, folder)).toList();
+      return new String(text.readAllBytes(), UTF_8)
+          .lines()
+          .map(line -> Job.of(line, folder))
+          .toList();
     }
   }
 
@@ -109,24 +118,30 @@ public final class Scaling {
             .map(
                 table ->
                     new Target(
-                        Target.Mode.valueOf(job.option("--mode").orElseThrow().toUpperCase(Locale.ROOT)),
+                        Target.Mode.valueOf(
+                            job.option("--mode").orElseThrow().toUpperCase(Locale.ROOT)),
                         table,
                         job.option("--keys").stream().toList()));
     System.gc();
     return Stopwatch.millis(
         () -> {
-          Query<Row> query = db.prepare(Flow.parse(job.steps));
+          Query<Row> query = db.prepare(Flow.parse(job.steps)).timeout(Duration.ofMinutes(1));
           target.ifPresentOrElse(query::into, () -> query.withStream(Stream::count));
         });
   }
 
-  private static double commanded(String url, Job job, Path folder) throws IOException, InterruptedException {
+  private static double commanded(String url, Job job, Path folder)
+      throws IOException, InterruptedException {
     Path plan = Files.writeString(folder.resolve("plan.yaml"), job.steps);
     var command = new ArrayList<>(List.of(Commands.PENSTOCK, "run", plan.toString(), "--timing"));
     command.addAll(List.of("--url", url, "--connection", "other=" + url));
     command.addAll(job.options);
     var process = new ProcessBuilder(command).redirectOutput(ProcessBuilder.Redirect.DISCARD);
     process.environment().put("JAVA_OPTS", "-Xmx" + HEAP_MEGABYTES + "m");
-    return PHASE.matcher(Commands.messages(process)).results().mapToDouble(phase -> Long.parseLong(phase.group(1))).sum();
+    return PHASE
+        .matcher(Commands.messages(process))
+        .results()
+        .mapToDouble(phase -> Long.parseLong(phase.group(1)))
+        .sum();
   }
 }

@@ -1,13 +1,14 @@
 package dev.penstock.bench.speed;
 
-import java.util.function.BiFunction;
-import java.math.BigDecimal;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.SplittableRandom;
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
+
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A seeded chain of shops. Its tables have primary keys at most. */
 final class Shop {
@@ -51,21 +52,51 @@ final class Shop {
         table("sales", "sale_id", ofSale, sales, sale),
         table("refunds", "refund_id", ofSale, sales / 10, sale),
         table(
-            "customers", "customer_id", "customer varchar(40), country varchar(2), since date", customers,
-            (id, dice) -> List.of(name(id), COUNTRIES.get(skewed(dice, COUNTRIES.size())), day(dice))),
+            "customers",
+            "customer_id",
+            "customer varchar(40), country varchar(2), since date",
+            customers,
+            (id, dice) ->
+                List.of(name(id), COUNTRIES.get(skewed(dice, COUNTRIES.size())), day(dice))),
         table(
-            "products", "product_id", "product varchar(40), category varchar(20), price decimal(10,2)", products,
-            (id, dice) -> List.of(name(-1 - id), "category " + dice.nextInt(25), BigDecimal.valueOf(dice.nextInt(99, 20_000), 2))),
+            "products",
+            "product_id",
+            "product varchar(40), category varchar(20), price decimal(10,2)",
+            products,
+            (id, dice) ->
+                List.of(
+                    name(-1 - id),
+                    "category " + dice.nextInt(25),
+                    BigDecimal.valueOf(dice.nextInt(99, 20_000), 2))),
         table(
-            "reviews", "review_id", "product_id integer, stars integer", sales / 5,
+            "reviews",
+            "review_id",
+            "product_id integer, stars integer",
+            sales / 5,
             (id, dice) -> List.of(dice.nextInt(products), 1 + dice.nextInt(5))),
         table(
-            "stores", "store_id", "city varchar(20), region_id integer, store_lat double precision, store_lon double precision", STORES,
+            "stores",
+            "store_id",
+            "city varchar(20), region_id integer, store_lat double precision, store_lon double precision",
+            STORES,
             (id, dice) -> List.of("city " + id / 2, id % 12, degrees(dice, 40), degrees(dice, -5))),
-        table("regions", "region_id", "region varchar(20)", 12, (id, dice) -> List.of("region " + id)),
         table(
-            "leads", "lead_id", "typed varchar(40), met_on date, lat double precision, lon double precision", sales / 10,
-            (id, dice) -> List.of(mistyped(dice, name(dice.nextInt(2 * customers))), day(dice), degrees(dice, 40), degrees(dice, -5))));
+            "regions",
+            "region_id",
+            "region varchar(20)",
+            12,
+            (id, dice) -> List.of("region " + id)),
+        table(
+            "leads",
+            "lead_id",
+            "typed varchar(40), met_on date, lat double precision, lon double precision",
+            sales / 10,
+            (id, dice) ->
+                List.of(
+                    mistyped(dice, name(dice.nextInt(2 * customers))),
+                    day(dice),
+                    degrees(dice, 40),
+                    degrees(dice, -5))));
   }
 
   private Dataset.Generated table(
@@ -76,13 +107,18 @@ final class Shop {
       BiFunction<Integer, SplittableRandom, List<Object>> row) {
     return new Dataset.Generated(
         name,
-        Stream.of((key + " integer, " + columns).split(", ")).map(column -> column + " not null").toList(),
+        Stream.of((key + " integer, " + columns).split(", "))
+            .map(column -> column + " not null")
+            .toList(),
         keyed ? List.of(key) : List.of(),
         () -> {
           var dice = new SplittableRandom(name.hashCode());
           return IntStream.range(0, rows)
               .mapToObj(
-                  id -> row.apply(id, dice).stream().map(String::valueOf).collect(joining(",", id + ",", "")));
+                  id ->
+                      row.apply(id, dice).stream()
+                          .map(String::valueOf)
+                          .collect(joining(",", id + ",", "")));
         });
   }
 

@@ -1,8 +1,8 @@
 package dev.penstock.bench.speed;
 
-import java.util.List;
-import java.nio.file.Path;
 import dev.penstock.bench.core.Stopwatch;
+import java.nio.file.Path;
+import java.util.List;
 
 /** The whole of a small command, against the same job as an Ibis process. */
 public final class StartUp {
@@ -25,7 +25,11 @@ public final class StartUp {
     Answers.requireSame("spend", cells(Commands.output(ibis)), cells(Commands.output(ours)));
     double[] times =
         Stopwatch.medians(
-            1, 11, () -> Commands.output(ours), () -> Commands.output(help), () -> Commands.output(ibis));
+            1,
+            11,
+            () -> Commands.output(ours),
+            () -> Commands.output(help),
+            () -> Commands.output(ibis));
     String peer = " against " + Stopwatch.time(times[2]);
     return List.of(
         new Figure(
@@ -33,7 +37,11 @@ public final class StartUp {
             "no slower",
             Stopwatch.time(times[0]) + peer,
             times[0] <= times[2]),
-        new Figure("`penstock --help`", "a quarter of that", Stopwatch.time(times[1]) + peer, times[1] <= times[2] / 4));
+        new Figure(
+            "`penstock --help`",
+            "a quarter of that",
+            Stopwatch.time(times[1]) + peer,
+            times[1] <= times[2] / 4));
   }
 
   private static List<List<String>> cells(String csv) {

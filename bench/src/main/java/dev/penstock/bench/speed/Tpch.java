@@ -1,26 +1,24 @@
 package dev.penstock.bench.speed;
 
+import dev.penstock.Penstock;
 import dev.penstock.Query;
 import dev.penstock.Row;
-
-import java.util.ArrayList;
+import dev.penstock.testdata.TestDatabase;
+import dev.penstock.testdata.TestEngine;
 import java.sql.Connection;
-import dev.penstock.Flow;
-import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
-import dev.penstock.Penstock;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
-import dev.penstock.testdata.TestDatabase;
-import dev.penstock.testdata.TestEngine;
 
 /** The 22 queries of TPC-H as plans, against their reference SQL. */
 public final class Tpch {
   /** The reference is stopped after so long, and counted as if it had finished then. */
-  static final int CAP_SECONDS = Integer.getInteger("cap", 30);
+  static final int CAP_SECONDS = Integer.getInteger("cap", 15);
 
   private Tpch() {}
 
@@ -45,9 +43,7 @@ public final class Tpch {
           String sql = TpchData.sql(query);
           races.add(
               Race.of(
-                  "Q" + query,
-                  () -> Answers.of(plan.list()),
-                  () -> reference(connection, sql)));
+                  "Q" + query, () -> Answers.of(plan.list()), () -> reference(connection, sql)));
         }
       }
     }

@@ -1,21 +1,21 @@
 package dev.penstock.bench.speed;
 
-import java.math.BigDecimal;
-import dev.penstock.Flow;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Locale;
-import java.util.Map;
-import java.util.stream.StreamSupport;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.penstock.Flow;
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.StreamSupport;
 
 /** The tables, the reference SQL and the answers of TPC-H, from Trino's generator. */
 final class TpchData {
@@ -38,15 +38,20 @@ final class TpchData {
         TpchTable.getTables().stream().map(table -> generated(table, scale)).toList());
   }
 
-  private static <E extends TpchEntity> Dataset.Generated generated(TpchTable<E> table, double scale) {
+  private static <E extends TpchEntity> Dataset.Generated generated(
+      TpchTable<E> table, double scale) {
     List<TpchColumn<E>> columns = table.getColumns();
     return new Dataset.Generated(
         table.getTableName(),
-        columns.stream().map(column -> column.getColumnName() + " " + type(column) + " not null").toList(),
+        columns.stream()
+            .map(column -> column.getColumnName() + " " + type(column) + " not null")
+            .toList(),
         KEYS.getOrDefault(table.getTableName(), List.of(columns.get(0).getColumnName())),
         () ->
             StreamSupport.stream(table.createGenerator(scale, 1, 1).spliterator(), false)
-                .map(row -> columns.stream().map(column -> cell(column, row)).collect(joining(","))));
+                .map(
+                    row ->
+                        columns.stream().map(column -> cell(column, row)).collect(joining(","))));
   }
 
   private static String type(TpchColumn<?> column) {
@@ -92,7 +97,8 @@ final class TpchData {
   }
 
   private static String resource(String name) throws IOException {
-    try (InputStream text = requireNonNull(TpchTable.class.getResourceAsStream("queries/" + name))) {
+    try (InputStream text =
+        requireNonNull(TpchTable.class.getResourceAsStream("queries/" + name))) {
       return new String(text.readAllBytes(), UTF_8);
     }
   }

@@ -1,19 +1,22 @@
 package dev.penstock.bench.speed;
 
-import dev.penstock.Flow;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.penstock.Penstock;
-import org.junit.jupiter.api.Test;
-import dev.penstock.testdata.TestDatabase;
-import dev.penstock.testdata.TestEngine;
-import java.net.URISyntaxException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-/** The plans that are timed give the right rows on every engine, with the rules for large tables. */
+import dev.penstock.Flow;
+import dev.penstock.Penstock;
+import dev.penstock.testdata.TestDatabase;
+import dev.penstock.testdata.TestEngine;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * The plans that are timed give the right rows on every engine, with the rules for large tables.
+ */
 class BenchmarkPlansTest {
   static List<TestEngine> engines() {
     return TestEngine.available();
@@ -27,7 +30,9 @@ class BenchmarkPlansTest {
       TpchData.at(TpchData.ANSWERED).load(database, db);
       for (int query = 1; query <= TpchData.QUERIES; query++) {
         Answers.requireSame(
-            "Q" + query, TpchData.answer(query), Answers.of(db.prepare(TpchData.plan(query)).list()));
+            "Q" + query,
+            TpchData.answer(query),
+            Answers.of(db.prepare(TpchData.plan(query)).list()));
       }
     }
   }
@@ -52,7 +57,9 @@ class BenchmarkPlansTest {
   void anAnswerThatIsOffByACentIsRefused() {
     Answers.requireSame("rounded", List.of(List.of("25.58")), List.of(List.of("25.575155")));
     assertThatThrownBy(
-            () -> Answers.requireSame("sum", List.of(List.of("380456")), List.of(List.of("380456.01"))))
+            () ->
+                Answers.requireSame(
+                    "sum", List.of(List.of("380456")), List.of(List.of("380456.01"))))
         .hasMessageContaining("380456.01");
   }
 }

@@ -1,8 +1,5 @@
 package dev.penstock.bench.random.generate;
 
-import dev.penstock.bench.random.step.GroupSteps;
-import java.util.function.Supplier;
-
 import static dev.penstock.bench.random.value.Values.NULL;
 
 import dev.penstock.bench.random.expression.Call;
@@ -10,6 +7,7 @@ import dev.penstock.bench.random.expression.Expr;
 import dev.penstock.bench.random.expression.Scalar;
 import dev.penstock.bench.random.step.ColumnSteps;
 import dev.penstock.bench.random.step.Flow;
+import dev.penstock.bench.random.step.GroupSteps;
 import dev.penstock.bench.random.step.Interpreter;
 import dev.penstock.bench.random.step.Patterns;
 import dev.penstock.bench.random.step.SetSteps;
@@ -28,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Grows a plan a step at a time, keeping only steps whose rows the interpreter can determine. */
 public final class Generator {

@@ -3,20 +3,20 @@ package dev.penstock.bench.random.generate;
 import dev.penstock.bench.random.expression.Aggregated;
 import dev.penstock.bench.random.expression.Expr;
 import dev.penstock.bench.random.expression.Fold;
-import dev.penstock.bench.random.step.GroupSteps;
 import dev.penstock.bench.random.expression.In;
-import dev.penstock.bench.random.step.Joins;
-import dev.penstock.bench.random.value.Kind;
 import dev.penstock.bench.random.expression.Leaves;
+import dev.penstock.bench.random.expression.Scope;
+import dev.penstock.bench.random.step.GroupSteps;
+import dev.penstock.bench.random.step.Joins;
+import dev.penstock.bench.random.step.RowSteps;
+import dev.penstock.bench.random.step.Source;
+import dev.penstock.bench.random.step.Step;
+import dev.penstock.bench.random.value.Kind;
+import dev.penstock.bench.random.value.Relation;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.penstock.bench.random.value.Relation;
-import dev.penstock.bench.random.step.RowSteps;
-import dev.penstock.bench.random.expression.Scope;
-import dev.penstock.bench.random.step.Source;
-import dev.penstock.bench.random.step.Step;
 import java.util.function.Supplier;
 
 /**

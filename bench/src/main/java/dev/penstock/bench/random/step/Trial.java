@@ -1,7 +1,5 @@
 package dev.penstock.bench.random.step;
 
-import java.util.TreeMap;
-
 import dev.penstock.bench.random.value.Relation;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -9,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** A plan with its tables. */
 public record Trial(
@@ -17,7 +16,22 @@ public record Trial(
   public static final Map<String, Long> ROW_COUNTS =
       new TreeMap<>(
           Map.of(
-              "t0", 1_000_000L, "t1", 40L, "t2", 300L, "t3", 2_000_000L, "t4", 20_000L, "t5", 10_000_000L, "t6", 200L, "t7", 800_000L));
+              "t0",
+              1_000_000L,
+              "t1",
+              40L,
+              "t2",
+              300L,
+              "t3",
+              2_000_000L,
+              "t4",
+              20_000L,
+              "t5",
+              10_000_000L,
+              "t6",
+              200L,
+              "t7",
+              800_000L));
 
   /**
    * What a plan must give.
