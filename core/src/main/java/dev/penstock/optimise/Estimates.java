@@ -53,7 +53,7 @@ final class Estimates {
       Set.of("year", "quarter", "month", "day", "hour", "week", "dow", "isodow", "truncate_time");
 
   private final boolean hashJoins;
-  private final Map<RelNode, Size> sizes = new IdentityHashMap<>();
+  private final IdentityHashMap<RelNode, Size> sizes = new IdentityHashMap<>();
 
   /** The rows of a tree, and the work of computing them, counted in rows scanned. */
   record Size(double rows, double work) {}

@@ -95,7 +95,8 @@ record FilterAcrossKeys(Estimates estimates) implements Rewrite {
     } else if (node instanceof LogicalJoin join) {
       int width = Nodes.width(join.getLeft());
       JoinRelType type = join.getJoinType();
-      return (field < width ? type.generatesNullsOnLeft() : type.generatesNullsOnRight())
+      boolean padded = field < width ? type.generatesNullsOnLeft() : type.generatesNullsOnRight();
+      return padded
           ? Optional.empty()
           : field < width ? known(join.getLeft(), field) : known(join.getRight(), field - width);
     }

@@ -168,7 +168,7 @@ record JoinChain(List<Link> links, List<RexNode> conditions, List<RexNode> outpu
   /** Returns this with another link in the place of one. Their fields must mean the same. */
   JoinChain with(Link old, Link changed) {
     return new JoinChain(
-        links.stream().map(link -> link == old ? changed : link).toList(), conditions, outputs);
+        links.stream().map(link -> link.equals(old) ? changed : link).toList(), conditions, outputs);
   }
 
   /** Returns this with each field of its expressions, but no link's offset, moved. */

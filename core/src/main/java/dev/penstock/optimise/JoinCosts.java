@@ -1,6 +1,5 @@
 package dev.penstock.optimise;
 
-import dev.penstock.optimise.JoinChain.Key;
 import dev.penstock.tree.Input;
 import dev.penstock.tree.Keys;
 import dev.penstock.tree.Rex;
@@ -39,7 +38,7 @@ final class JoinCosts {
 
   private final JoinChain chain;
   private final Estimates estimates;
-  private final Map<RexNode, ImmutableBitSet> reads = new IdentityHashMap<>();
+  private final IdentityHashMap<RexNode, ImmutableBitSet> reads = new IdentityHashMap<>();
   private final Map<List<RexNode>, Double> counted = new HashMap<>();
 
   /** Some links in an order, the fields that they have, their join's size, and all but the last. */
@@ -100,7 +99,7 @@ final class JoinCosts {
 
   private boolean mayFollow(Order order, JoinChain.Link link) {
     ImmutableBitSet fields = order.fields.union(link.fields());
-    return order.links.stream().noneMatch(placed -> placed == link)
+    return !order.links.contains(link)
         && link.on().stream().allMatch(term -> fields.contains(reads.get(term)));
   }
 
@@ -115,15 +114,15 @@ final class JoinCosts {
 
   private Order then(Order before, JoinChain.Link link) {
     List<RexNode> ready = becomingReady(before.fields, link);
-    var keys = new ArrayList<Key>();
+    var keys = new ArrayList<JoinChain.Key>();
     double kept = 1;
     for (RexNode term : link.isInner() ? ready : link.on()) {
-      Optional<Key> key = link.key(term);
+      Optional<JoinChain.Key> key = link.key(term);
       key.ifPresent(keys::add);
       kept *= key.isPresent() ? 1 : Selectivity.of(term);
     }
     double own = estimates.rows(link.node());
-    double found = own * share(keys, link);
+    double found = own * share(keys);
     double matches = found * kept;
     double growth =
         switch (link.type()) {
@@ -158,16 +157,16 @@ final class JoinCosts {
   }
 
   /** Returns the share of a link's rows that have one row's keys. */
-  private double share(List<Key> keys, JoinChain.Link link) {
-    var byOther = new TreeMap<Integer, List<Key>>();
-    for (Key key : keys) {
+  private double share(List<JoinChain.Key> keys) {
+    var byOther = new TreeMap<Integer, List<JoinChain.Key>>();
+    for (JoinChain.Key key : keys) {
       int offset = linkOf(key.other()).offset();
       byOther.computeIfAbsent(offset, unused -> new ArrayList<>()).add(key);
     }
     double values = 1;
-    for (List<Key> group : byOther.values()) {
-      List<RexNode> own = group.stream().map(Key::own).toList();
-      List<RexNode> other = group.stream().map(Key::other).toList();
+    for (List<JoinChain.Key> group : byOther.values()) {
+      List<RexNode> own = group.stream().map(JoinChain.Key::own).toList();
+      List<RexNode> other = group.stream().map(JoinChain.Key::other).toList();
       // Every row is taken to find its match on a side that has each key once.
       double either = Math.max(values(own), values(other));
       boolean ownOnce = areUnique(own);
@@ -257,12 +256,12 @@ final class JoinCosts {
   }
 
   /** Returns how many rows the best index of a link gives for one row's keys, if one serves. */
-  private Optional<Double> fetched(List<Key> keys, JoinChain.Link link) {
+  private Optional<Double> fetched(List<JoinChain.Key> keys, JoinChain.Link link) {
     if (!(RowWise.base(link.node()) instanceof Scan scan
         && scan.input() instanceof Input.Stored stored)) {
       return Optional.empty();
     }
-    var byColumn = new HashMap<Integer, Key>();
+    var byColumn = new HashMap<Integer, JoinChain.Key>();
     keys.forEach(
         key ->
             RowWise.origin(link.node(), link.local(key.own()))
@@ -272,7 +271,7 @@ final class JoinCosts {
         .filter(columns -> !columns.isEmpty())
         .map(
             columns ->
-                estimates.rows(scan) * share(columns.stream().map(byColumn::get).toList(), link))
+                estimates.rows(scan) * share(columns.stream().map(byColumn::get).toList()))
         .min(Comparator.naturalOrder());
   }
 }

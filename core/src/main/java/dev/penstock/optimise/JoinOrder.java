@@ -61,7 +61,7 @@ final class JoinOrder {
         estimates.work(node) >= Estimates.LARGE * JoinCosts.STORE / 2
             ? ordered(node, chain, limited)
             : Optional.empty();
-    return better.isPresent() || chain == written
+    return better.isPresent() || chain.equals(written)
         ? better.orElse(node)
         : chain.tree(chain.outputs(), Nodes.names(node));
   }

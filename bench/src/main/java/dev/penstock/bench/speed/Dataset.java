@@ -1,5 +1,7 @@
 package dev.penstock.bench.speed;
 
+import java.io.PrintWriter;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.penstock.Flow;
@@ -33,8 +35,8 @@ record Dataset(String name, List<Generated> tables) {
     Path file = Files.createDirectories(folder).resolve(table.name + ".csv");
     if (!Files.exists(file)) {
       Path partial = folder.resolve("partial");
-      try (Stream<String> lines = Stream.concat(Stream.of(table.header()), table.lines.get())) {
-        Files.write(partial, (Iterable<String>) lines::iterator);
+      try (var out = new PrintWriter(Files.newBufferedWriter(partial))) {
+        Stream.concat(Stream.of(table.header()), table.lines.get()).forEach(out::println);
       }
       Files.move(partial, file);
     }

@@ -103,16 +103,19 @@ class RandomPlansTest {
   @Test
   void plansMeetEveryRule() {
     var fired = new TreeMap<String, Integer>();
-    try (var subject = new Subject(TestEngine.H2)) {
+    // Only MariaDB stores a flow, and it meets the other rules too.
+    boolean mariadb = engines().contains(TestEngine.MARIADB);
+    try (var subject = new Subject(mariadb ? TestEngine.MARIADB : TestEngine.H2)) {
       for (long number = 2; number < 1500; number += 3) {
         subject.rules(Generator.trial(number)).forEach(rule -> fired.merge(rule, 1, Integer::sum));
       }
     }
+    assertThat(fired.containsKey("StoreFlow")).isEqualTo(mariadb);
     assertThat(fired)
         .containsKeys(
             ("AggregateBeforeJoin CopyFlow DropDistinct DropUnusedJoin FilterAcrossKeys FilterFromOr"
                     + " FiltersIntoSharedFlow JoinOrder KeysBeforeAggregate LimitBeforeJoin"
-                    + " SelfJoinAsWindow ShareFlow DistinctKeys StoreFlow")
+                    + " SelfJoinAsWindow ShareFlow DistinctKeys")
                 .split(" "));
   }
 
