@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.tree.Input;
 import dev.penstock.tree.Nodes;
+import dev.penstock.tree.Rex;
 import dev.penstock.tree.Scan;
 import dev.penstock.tree.Tree;
 import java.util.Collections;
@@ -16,7 +17,6 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalProject;
@@ -72,7 +72,7 @@ final class Lineage {
     int width = Nodes.width(node);
     if (node instanceof LogicalProject project) {
       return project.getProjects().stream()
-          .map(value -> union(inputs, RelOptUtil.InputFinder.bits(value).asList()))
+          .map(value -> union(inputs, Rex.read(value).asList()))
           .toList();
     } else if (node instanceof LogicalAggregate aggregate) {
       return Stream.concat(

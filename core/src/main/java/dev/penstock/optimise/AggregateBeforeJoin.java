@@ -1,6 +1,7 @@
 package dev.penstock.optimise;
 
 import dev.penstock.tree.Aggregation;
+import dev.penstock.tree.Lists;
 import dev.penstock.tree.Nodes;
 import dev.penstock.tree.Rex;
 import dev.penstock.tree.RowWise;
@@ -50,7 +51,7 @@ record AggregateBeforeJoin(Estimates estimates) implements Rewrite {
   /** Returns the link that has all that is aggregated, or for bare counts the largest. */
   private Optional<JoinChain.Link> facts(JoinChain chain, List<Aggregation> calls) {
     ImmutableBitSet read =
-        JoinChain.read(calls.stream().flatMap(call -> call.operands().stream()).toList());
+        Rex.read(calls.stream().flatMap(call -> call.operands().stream()).toList());
     return chain.links().stream()
         .filter(link -> link.type().projectsRight() && link.fields().contains(read))
         .max(Comparator.comparingDouble(link -> estimates.rows(link.node())))
@@ -61,7 +62,7 @@ record AggregateBeforeJoin(Estimates estimates) implements Rewrite {
   private static List<RexNode> earlyKeys(
       JoinChain chain, JoinChain.Link facts, List<RexNode> keys) {
     List<RexNode> late = keys.stream().filter(key -> !isOwn(key, facts)).toList();
-    ImmutableBitSet read = JoinChain.read(JoinChain.concat(chain.terms(), late));
+    ImmutableBitSet read = Rex.read(Lists.concat(chain.terms(), late));
     var early = new LinkedHashSet<RexNode>();
     for (int field : read.intersect(facts.fields())) {
       early.add(Rex.field(field, Rex.type(Rex.field(facts.node(), field - facts.offset()))));
@@ -72,7 +73,7 @@ record AggregateBeforeJoin(Estimates estimates) implements Rewrite {
 
   /** A key that is computed before an outer join would be NULL for its unmatched rows. */
   private static boolean isOwn(RexNode key, JoinChain.Link facts) {
-    ImmutableBitSet read = JoinChain.read(key);
+    ImmutableBitSet read = Rex.read(key);
     return facts.isInner() && !read.isEmpty() && facts.fields().contains(read);
   }
 
@@ -109,7 +110,7 @@ record AggregateBeforeJoin(Estimates estimates) implements Rewrite {
             .toList();
     RelNode grouped =
         Nodes.aggregate(
-            facts.node(), local, partials.early(), JoinChain.concat(earlyNames, partials.names()));
+            facts.node(), local, partials.early(), Lists.concat(earlyNames, partials.names()));
     UnaryOperator<RexNode> whole =
         value ->
             early.contains(value)
@@ -120,13 +121,12 @@ record AggregateBeforeJoin(Estimates estimates) implements Rewrite {
         chain
             .with(facts, new JoinChain.Link(grouped, offset, facts.type(), facts.on()))
             .reading(moved);
-    List<String> lateNames = JoinChain.concat(names.subList(0, keys.size()), partials.names());
+    List<String> lateNames = Lists.concat(names.subList(0, keys.size()), partials.names());
     RelNode rows =
-        joined.tree(
-            JoinChain.concat(keys.stream().map(moved).toList(), partials.inputs()), lateNames);
+        joined.tree(Lists.concat(keys.stream().map(moved).toList(), partials.inputs()), lateNames);
     RelNode totals =
         Nodes.aggregate(rows, Rex.fields(rows).subList(0, keys.size()), partials.late(), lateNames);
     return Nodes.project(
-        totals, JoinChain.concat(Rex.fields(totals).subList(0, keys.size()), results), names);
+        totals, Lists.concat(Rex.fields(totals).subList(0, keys.size()), results), names);
   }
 }

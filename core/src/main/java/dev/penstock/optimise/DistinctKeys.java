@@ -33,7 +33,7 @@ record DistinctKeys(Estimates estimates, Dialect dialect) implements Rewrite {
         !fields.isEmpty()
             && keys.containsAll(fields)
             && keys.stream().noneMatch(key -> RowWise.isIndexed(right, key))
-            && !Keys.areUnique(right, Set.copyOf(JoinChain.read(fields).asList()));
+            && !Keys.areUnique(right, Set.copyOf(Rex.read(fields).asList()));
     // Staging costs so much more than hashing that there any repeats will do.
     return repeatsKeys
             && estimates.rows(right) >= Estimates.LARGE

@@ -1,5 +1,6 @@
 package dev.penstock.optimise;
 
+import dev.penstock.tree.Lists;
 import dev.penstock.tree.Matched;
 import dev.penstock.tree.Nodes;
 import dev.penstock.tree.Rex;
@@ -44,13 +45,13 @@ final class DropUnusedJoin implements Rewrite {
 
   private static Optional<RelNode> withoutUnread(RelNode joins) {
     JoinChain chain = JoinChain.of(joins);
-    ImmutableBitSet read = JoinChain.read(JoinChain.concat(chain.conditions(), chain.outputs()));
+    ImmutableBitSet read = Rex.read(Lists.concat(chain.conditions(), chain.outputs()));
     var kept = new ArrayDeque<JoinChain.Link>();
     for (int i = chain.links().size() - 1; i >= 0; i--) {
       JoinChain.Link link = chain.links().get(i);
       if (link.type() != JoinRelType.LEFT || read.intersects(link.fields())) {
         kept.addFirst(link);
-        read = read.union(JoinChain.read(link.on()));
+        read = read.union(Rex.read(link.on()));
       }
     }
     return kept.size() == chain.links().size()

@@ -184,7 +184,7 @@ final class Estimates {
             .collect(
                 Collectors.partitioningBy(
                     value -> !(value instanceof RexInputRef) && most(value) <= PERIODS));
-    return values(node, JoinChain.read(bounded.getOrDefault(false, List.of())))
+    return values(node, Rex.read(bounded.getOrDefault(false, List.of())))
         * bounded.getOrDefault(true, List.of()).stream()
             .mapToDouble(Estimates::most)
             .reduce(1, (a, b) -> a * b);
@@ -192,7 +192,7 @@ final class Estimates {
 
   /** Returns the most values that an expression is likely to have, whatever the table. */
   static double most(RexNode value) {
-    if (JoinChain.read(value).isEmpty()) {
+    if (Rex.read(value).isEmpty()) {
       return 1;
     } else if (Rex.type(value).is(Type.Kind.BOOLEAN)) {
       return 2;

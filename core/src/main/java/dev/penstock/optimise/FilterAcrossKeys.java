@@ -1,6 +1,7 @@
 package dev.penstock.optimise;
 
 import dev.penstock.tree.JoinKey;
+import dev.penstock.tree.Lists;
 import dev.penstock.tree.Nodes;
 import dev.penstock.tree.Rex;
 import dev.penstock.tree.RowWise;
@@ -79,11 +80,11 @@ record FilterAcrossKeys(Estimates estimates) implements Rewrite {
     } else if (node instanceof LogicalFilter filter) {
       List<RexNode> terms =
           RelOptUtil.conjunctions(filter.getCondition()).stream()
-              .filter(term -> JoinChain.read(term).equals(ImmutableBitSet.of(field)))
+              .filter(term -> Rex.read(term).equals(ImmutableBitSet.of(field)))
               .filter(FilterAcrossKeys::carries)
               .map(term -> Rex.substitute(term, unused -> Rex.field(0, Type.UNKNOWN)))
               .toList();
-      return known(filter.getInput(), field).map(below -> JoinChain.concat(terms, below));
+      return known(filter.getInput(), field).map(below -> Lists.concat(terms, below));
     } else if (node instanceof LogicalProject project) {
       return project.getProjects().get(field) instanceof RexInputRef plain
           ? known(project.getInput(), plain.getIndex())

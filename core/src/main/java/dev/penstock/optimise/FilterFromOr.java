@@ -2,6 +2,7 @@ package dev.penstock.optimise;
 
 import dev.penstock.dialect.Dialect;
 import dev.penstock.dialect.Feature;
+import dev.penstock.tree.Lists;
 import dev.penstock.tree.Nodes;
 import dev.penstock.tree.Rex;
 import java.util.LinkedHashSet;
@@ -33,8 +34,8 @@ record FilterFromOr(Estimates estimates, Dialect dialect) implements Rewrite {
     for (RexNode term : terms) {
       if (term.isA(SqlKind.OR)) {
         List<RexNode> alternatives = Rex.children(term);
-        all.addAll(implied(alternatives, part -> JoinChain.read(part).length() <= width));
-        all.addAll(implied(alternatives, part -> JoinChain.read(part).nextSetBit(0) >= width));
+        all.addAll(implied(alternatives, part -> Rex.read(part).length() <= width));
+        all.addAll(implied(alternatives, part -> Rex.read(part).nextSetBit(0) >= width));
       }
     }
     return all.size() > Set.copyOf(terms).size() && estimates.work(join) >= Estimates.LARGE
@@ -66,6 +67,6 @@ record FilterFromOr(Estimates estimates, Dialect dialect) implements Rewrite {
             .toList();
     return rests.stream().anyMatch(RexNode::isAlwaysTrue)
         ? common
-        : JoinChain.concat(common, List.of(Rex.or(rests)));
+        : Lists.concat(common, List.of(Rex.or(rests)));
   }
 }

@@ -3,6 +3,7 @@ package dev.penstock.optimise;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.tree.Input;
+import dev.penstock.tree.Lists;
 import dev.penstock.tree.Nodes;
 import dev.penstock.tree.Rex;
 import dev.penstock.tree.RowWise;
@@ -60,7 +61,7 @@ record JoinChain(List<Link> links, List<RexNode> conditions, List<RexNode> outpu
     /** Returns the fields of its node that are among some values. */
     Set<Integer> plain(List<RexNode> values) {
       List<RexNode> fields = values.stream().filter(RexInputRef.class::isInstance).toList();
-      return Set.copyOf(read(fields).intersect(fields()).shift(-offset).asList());
+      return Set.copyOf(Rex.read(fields).intersect(fields()).shift(-offset).asList());
     }
 
     /** Returns the key by which a term ties this link to others, if it is one. */
@@ -70,8 +71,9 @@ record JoinChain(List<Link> links, List<RexNode> conditions, List<RexNode> outpu
       }
       List<RexNode> sides = Rex.children(term);
       return Stream.of(new Key(sides.get(0), sides.get(1)), new Key(sides.get(1), sides.get(0)))
-          .filter(key -> !read(key.own).isEmpty() && fields().contains(read(key.own)))
-          .filter(key -> !read(key.other).isEmpty() && !fields().intersects(read(key.other)))
+          .filter(key -> !Rex.read(key.own).isEmpty() && fields().contains(Rex.read(key.own)))
+          .filter(
+              key -> !Rex.read(key.other).isEmpty() && !fields().intersects(Rex.read(key.other)))
           .findFirst();
     }
   }
@@ -104,7 +106,9 @@ record JoinChain(List<Link> links, List<RexNode> conditions, List<RexNode> outpu
             chain ->
                 node instanceof LogicalProject project
                     ? new JoinChain(
-                        chain.links, chain.conditions, over(chain.outputs, project.getProjects()))
+                        chain.links,
+                        chain.conditions,
+                        Rex.over(chain.outputs, project.getProjects()))
                     : node instanceof LogicalFilter filter ? chain.where(filter) : chain)
         .filter(
             chain ->
@@ -121,16 +125,17 @@ record JoinChain(List<Link> links, List<RexNode> conditions, List<RexNode> outpu
     int offset = first.width();
     JoinChain second = type == JoinRelType.INNER ? of(other) : null;
     List<RexNode> added = moved(second == null ? Rex.fields(other) : second.outputs, offset);
-    List<RexNode> both = swap ? concat(added, first.outputs) : concat(first.outputs, added);
-    List<RexNode> terms = over(both, RelOptUtil.conjunctions(join.getCondition()));
+    List<RexNode> both =
+        swap ? Lists.concat(added, first.outputs) : Lists.concat(first.outputs, added);
+    List<RexNode> terms = Rex.over(both, RelOptUtil.conjunctions(join.getCondition()));
     if (second == null) {
       return new JoinChain(
-          concat(first.links, List.of(new Link(other, offset, type, terms))),
+          Lists.concat(first.links, List.of(new Link(other, offset, type, terms))),
           first.conditions,
           type.projectsRight() ? both : first.outputs);
     }
     return new JoinChain(
-        concat(
+        Lists.concat(
             first.links,
             second.links.stream()
                 .map(
@@ -138,13 +143,13 @@ record JoinChain(List<Link> links, List<RexNode> conditions, List<RexNode> outpu
                         new Link(
                             link.node, link.offset + offset, link.type, moved(link.on, offset)))
                 .toList()),
-        concat(concat(first.conditions, moved(second.conditions, offset)), terms),
+        Lists.concat(Lists.concat(first.conditions, moved(second.conditions, offset)), terms),
         both);
   }
 
   private JoinChain where(LogicalFilter filter) {
-    List<RexNode> terms = over(outputs, RelOptUtil.conjunctions(filter.getCondition()));
-    return new JoinChain(links, concat(conditions, terms), outputs);
+    List<RexNode> terms = Rex.over(outputs, RelOptUtil.conjunctions(filter.getCondition()));
+    return new JoinChain(links, Lists.concat(conditions, terms), outputs);
   }
 
   /** Returns how many fields its links have. */
@@ -162,13 +167,15 @@ record JoinChain(List<Link> links, List<RexNode> conditions, List<RexNode> outpu
 
   /** Returns its conditions, and those of its links. */
   List<RexNode> terms() {
-    return concat(conditions, links.stream().flatMap(link -> link.on.stream()).toList());
+    return Lists.concat(conditions, links.stream().flatMap(link -> link.on.stream()).toList());
   }
 
   /** Returns this with another link in the place of one. Their fields must mean the same. */
   JoinChain with(Link old, Link changed) {
     return new JoinChain(
-        links.stream().map(link -> link.equals(old) ? changed : link).toList(), conditions, outputs);
+        links.stream().map(link -> link.equals(old) ? changed : link).toList(),
+        conditions,
+        outputs);
   }
 
   /** Returns this with each field of its expressions, but no link's offset, moved. */
@@ -201,7 +208,7 @@ record JoinChain(List<Link> links, List<RexNode> conditions, List<RexNode> outpu
       UnaryOperator<RexNode> placed = term -> Rex.move(term, positions::get);
       List<RexNode> ready =
           open.stream()
-              .filter(term -> positions.keySet().containsAll(read(term).asList()))
+              .filter(term -> positions.keySet().containsAll(Rex.read(term).asList()))
               .toList();
       open.removeAll(ready);
       RexNode holds = placed.apply(Rex.and(ready));
@@ -222,27 +229,6 @@ record JoinChain(List<Link> links, List<RexNode> conditions, List<RexNode> outpu
         requireNonNull(tree),
         values.stream().map(value -> Rex.move(value, positions::get)).toList(),
         names);
-  }
-
-  /** Returns the fields that an expression reads. */
-  static ImmutableBitSet read(RexNode value) {
-    return RelOptUtil.InputFinder.bits(value);
-  }
-
-  /** Returns the fields that any of some expressions reads. */
-  static ImmutableBitSet read(List<RexNode> values) {
-    return RelOptUtil.InputFinder.bits(values, null);
-  }
-
-  /** Returns expressions with these values in the place of their fields. */
-  static List<RexNode> over(List<RexNode> fields, List<RexNode> expressions) {
-    return expressions.stream()
-        .map(value -> Rex.substitute(value, field -> fields.get(field.getIndex())))
-        .toList();
-  }
-
-  static <T> List<T> concat(List<T> first, List<T> second) {
-    return Stream.concat(first.stream(), second.stream()).toList();
   }
 
   private static List<RexNode> moved(List<RexNode> values, int offset) {

@@ -2,6 +2,7 @@ package dev.penstock.optimise;
 
 import dev.penstock.tree.Input;
 import dev.penstock.tree.Keys;
+import dev.penstock.tree.Lists;
 import dev.penstock.tree.Rex;
 import dev.penstock.tree.RowWise;
 import dev.penstock.tree.Scan;
@@ -51,7 +52,7 @@ final class JoinCosts {
   JoinCosts(JoinChain chain, Estimates estimates) {
     this.chain = chain;
     this.estimates = estimates;
-    chain.terms().forEach(term -> reads.put(term, JoinChain.read(term)));
+    chain.terms().forEach(term -> reads.put(term, Rex.read(term)));
   }
 
   Order asWritten() {
@@ -143,7 +144,7 @@ final class JoinCosts {
             .map(indexed -> estimates.hashJoins() ? Math.min(indexed, built) : indexed)
             .orElse(built);
     return new Order(
-        JoinChain.concat(before.links, List.of(link)),
+        Lists.concat(before.links, List.of(link)),
         before.fields.union(link.fields()),
         new Estimates.Size(Math.max(1, probes * growth), before.size.work() + work),
         before);
@@ -189,7 +190,7 @@ final class JoinCosts {
     for (JoinChain.Link link : chain.links()) {
       List<RexNode> own =
           values.stream()
-              .filter(value -> link.fields().intersects(JoinChain.read(value)))
+              .filter(value -> link.fields().intersects(Rex.read(value)))
               .distinct()
               .toList();
       if (!own.isEmpty()) {
@@ -200,7 +201,7 @@ final class JoinCosts {
   }
 
   private double values(JoinChain.Link link, List<RexNode> own) {
-    if (!link.fields().contains(JoinChain.read(own))) {
+    if (!link.fields().contains(Rex.read(own))) {
       return estimates.rows(link.node());
     }
     if (areUnique(own)) {
@@ -235,7 +236,7 @@ final class JoinCosts {
   }
 
   private JoinChain.Link linkOf(RexNode value) {
-    return chain.linkOf(JoinChain.read(value).nth(0));
+    return chain.linkOf(Rex.read(value).nth(0));
   }
 
   private void addEqual(RexNode value, Set<RexNode> equal) {
@@ -269,9 +270,7 @@ final class JoinCosts {
     return stored.table().indexes().stream()
         .map(index -> index.columns().stream().takeWhile(byColumn::containsKey).toList())
         .filter(columns -> !columns.isEmpty())
-        .map(
-            columns ->
-                estimates.rows(scan) * share(columns.stream().map(byColumn::get).toList()))
+        .map(columns -> estimates.rows(scan) * share(columns.stream().map(byColumn::get).toList()))
         .min(Comparator.naturalOrder());
   }
 }

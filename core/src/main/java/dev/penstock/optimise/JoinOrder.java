@@ -1,7 +1,9 @@
 package dev.penstock.optimise;
 
 import dev.penstock.tree.Keys;
+import dev.penstock.tree.Lists;
 import dev.penstock.tree.Nodes;
+import dev.penstock.tree.Rex;
 import dev.penstock.tree.RowWise;
 import java.util.HashSet;
 import java.util.List;
@@ -103,7 +105,7 @@ final class JoinOrder {
   private static boolean canFollow(JoinChain chain, ImmutableBitSet fields) {
     JoinChain.Link first = chain.links().get(0);
     return chain.conditions().stream()
-        .filter(term -> fields.contains(JoinChain.read(term)))
+        .filter(term -> fields.contains(Rex.read(term)))
         .flatMap(term -> first.key(term).stream())
         .anyMatch(key -> RowWise.isIndexed(first.node(), first.local(key.own())));
   }
@@ -123,7 +125,7 @@ final class JoinOrder {
         chain =
             new JoinChain(
                 chain.with(link, inner).links(),
-                JoinChain.concat(chain.conditions(), link.on()),
+                Lists.concat(chain.conditions(), link.on()),
                 chain.outputs());
       }
     }

@@ -85,12 +85,12 @@ record KeysBeforeAggregate(Estimates estimates) implements Rewrite {
       BiFunction<RelNode, List<RexNode>, RelNode> narrow) {
     Optional<RelNode> input = Optional.empty();
     if (node instanceof LogicalAggregate aggregate
-        && JoinChain.read(keys).length() <= aggregate.getGroupCount()) {
+        && Rex.read(keys).length() <= aggregate.getGroupCount()) {
       List<RexNode> inner =
           keys.stream().map(key -> Rex.move(key, aggregate.getGroupSet()::nth)).toList();
       input = below(aggregate.getInput(), inner, true, narrow);
     } else if (node instanceof LogicalProject project) {
-      List<RexNode> inner = JoinChain.over(project.getProjects(), keys);
+      List<RexNode> inner = Rex.over(project.getProjects(), keys);
       if (inner.stream().allMatch(key -> keepsPartitions(project, key))) {
         input = below(project.getInput(), inner, grouped || project.containsOver(), narrow);
       }

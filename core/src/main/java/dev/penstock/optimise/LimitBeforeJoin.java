@@ -61,7 +61,7 @@ record LimitBeforeJoin(Estimates estimates) implements Rewrite {
           : below(project.getInput(), inner, count).map(input -> withInput(node, input));
     } else if (node instanceof LogicalJoin join
         && join.getJoinType() == JoinRelType.LEFT
-        && JoinChain.read(keys).length() <= Nodes.width(join.getLeft())) {
+        && Rex.read(keys).length() <= Nodes.width(join.getLeft())) {
       return limited(join.getLeft(), order, count, Estimates.LARGE)
           .map(left -> join.copy(join.getTraitSet(), List.of(left, join.getRight())));
     } else if (node instanceof LogicalUnion) {
@@ -82,8 +82,11 @@ record LimitBeforeJoin(Estimates estimates) implements Rewrite {
       Scan scan, Matched matched, List<OrderKey> order, RexNode count) {
     List<OrderKey> onLeft =
         order.stream().map(key -> key.on(Rex.move(key.value(), scan.columns()::get))).toList();
+    // The left side is read twice, and must give the same keys both times.
+    List<OrderKey> settled =
+        OrderKey.concat(onLeft, matched.keys().stream().map(OrderKey::ascending).toList());
     return onLeft.stream().allMatch(key -> matched.isOfLeft(key.value()))
-        ? limited(matched.left(), onLeft, count, 0)
+        ? limited(matched.left(), settled, count, 0)
             .map(left -> Nodes.pick(matched.withLeft().apply(left), scan.columns()))
         : Optional.empty();
   }
@@ -103,7 +106,7 @@ record LimitBeforeJoin(Estimates estimates) implements Rewrite {
 
   private static List<OrderKey> over(List<RexNode> fields, List<OrderKey> order) {
     return order.stream()
-        .map(key -> key.on(JoinChain.over(fields, List.of(key.value())).get(0)))
+        .map(key -> key.on(Rex.over(fields, List.of(key.value())).get(0)))
         .toList();
   }
 

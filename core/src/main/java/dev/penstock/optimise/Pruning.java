@@ -7,7 +7,6 @@ import dev.penstock.tree.Rex;
 import dev.penstock.tree.Scan;
 import java.util.List;
 import java.util.function.Consumer;
-import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelFieldCollation;
@@ -66,9 +65,7 @@ final class Pruning {
     } else if (node instanceof LogicalProject project) {
       return project(project, needed);
     } else if (node instanceof LogicalFilter filter) {
-      Pruned input =
-          atLeast(
-              filter.getInput(), needed.union(RelOptUtil.InputFinder.bits(filter.getCondition())));
+      Pruned input = atLeast(filter.getInput(), needed.union(Rex.read(filter.getCondition())));
       return new Pruned(
           filter.copy(filter.getTraitSet(), input.node(), input.moved(filter.getCondition())),
           input.fields());
@@ -94,7 +91,7 @@ final class Pruning {
   private Pruned project(LogicalProject project, ImmutableBitSet needed) {
     changed |= needed.cardinality() < project.getProjects().size();
     List<RexNode> values = needed.asList().stream().map(project.getProjects()::get).toList();
-    Pruned input = atLeast(project.getInput(), RelOptUtil.InputFinder.bits(values, null));
+    Pruned input = atLeast(project.getInput(), Rex.read(values));
     List<String> names = needed.asList().stream().map(Nodes.names(project)::get).toList();
     return new Pruned(
         Nodes.project(input.node(), values.stream().map(input::moved).toList(), names), needed);
@@ -109,7 +106,7 @@ final class Pruning {
       fired.accept("DropUnusedJoin");
       return atLeast(join.getLeft(), needed);
     }
-    ImmutableBitSet read = needed.union(RelOptUtil.InputFinder.bits(join.getCondition()));
+    ImmutableBitSet read = needed.union(Rex.read(join.getCondition()));
     ImmutableBitSet left = read.intersect(ImmutableBitSet.range(width));
     RelNode pruned =
         Nodes.join(

@@ -1,5 +1,6 @@
 package dev.penstock.optimise;
 
+import dev.penstock.tree.Input;
 import dev.penstock.tree.Scan;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalProject;
@@ -10,14 +11,16 @@ final class Repeatable {
   private Repeatable() {}
 
   /**
-   * A limit or a window may choose other rows among ties the second time, and copies of copies of
-   * flows would grow without bound.
+   * A limit or a window may choose other rows among ties the second time, copies of copies of flows
+   * would grow without bound, and not every engine can read a temporary table twice.
    */
   static boolean is(RelNode node) {
     boolean chooses =
         node instanceof LogicalSort
             || (node instanceof LogicalProject project && project.containsOver())
-            || (node instanceof Scan scan && !scan.input().trees().isEmpty());
+            || (node instanceof Scan scan
+                && !(scan.input() instanceof Input.Stored
+                    || scan.input() instanceof Input.Literal));
     return !chooses && node.getInputs().stream().allMatch(Repeatable::is);
   }
 }

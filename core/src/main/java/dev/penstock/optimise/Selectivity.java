@@ -45,7 +45,7 @@ final class Selectivity {
             || term.isA(SqlKind.ORDER_COMPARISON)
             || (term instanceof RexCall call && Rex.isIn(call));
     List<RexNode> varying =
-        Rex.children(term).stream().filter(side -> !JoinChain.read(side).isEmpty()).toList();
+        Rex.children(term).stream().filter(side -> !Rex.read(side).isEmpty()).toList();
     return compares && varying.size() == 1 && varying.get(0) instanceof RexInputRef
         ? Optional.of(varying.get(0))
         : Optional.empty();

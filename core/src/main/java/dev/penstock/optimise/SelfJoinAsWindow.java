@@ -2,6 +2,7 @@ package dev.penstock.optimise;
 
 import dev.penstock.tree.Aggregation;
 import dev.penstock.tree.JoinKey;
+import dev.penstock.tree.Lists;
 import dev.penstock.tree.Nodes;
 import dev.penstock.tree.Rex;
 import dev.penstock.tree.RowWise;
@@ -48,11 +49,11 @@ record SelfJoinAsWindow(Estimates estimates) implements Rewrite {
 
     private Reading then(RelNode node) {
       if (node instanceof LogicalFilter filter) {
-        List<RexNode> more = JoinChain.over(values, RelOptUtil.conjunctions(filter.getCondition()));
-        return new Reading(base, JoinChain.concat(terms, more), values);
+        List<RexNode> more = Rex.over(values, RelOptUtil.conjunctions(filter.getCondition()));
+        return new Reading(base, Lists.concat(terms, more), values);
       }
       return node instanceof LogicalProject project
-          ? new Reading(base, terms, JoinChain.over(values, project.getProjects()))
+          ? new Reading(base, terms, Rex.over(values, project.getProjects()))
           : this;
     }
   }
@@ -95,16 +96,16 @@ record SelfJoinAsWindow(Estimates estimates) implements Rewrite {
     RelNode rows = Nodes.filter(left.base, Rex.and(grouped.terms));
     int width = Nodes.width(rows);
     List<RexNode> ofGroup =
-        JoinChain.concat(
+        Lists.concat(
             keys,
             IntStream.range(0, calls.size())
                 .mapToObj(i -> Rex.field(width + i, calls.get(i).type()))
                 .toList());
-    List<RexNode> fetched = JoinChain.over(ofGroup, right.values);
-    var matches = new ArrayList<>(JoinChain.over(ofGroup, right.terms));
+    List<RexNode> fetched = Rex.over(ofGroup, right.values);
+    var matches = new ArrayList<>(Rex.over(ofGroup, right.terms));
     var unequated = new HashSet<>(keys);
     List<RexNode> terms = RelOptUtil.conjunctions(join.getCondition());
-    matches.addAll(JoinChain.over(JoinChain.concat(left.values, fetched), terms));
+    matches.addAll(Rex.over(Lists.concat(left.values, fetched), terms));
     int leftWidth = left.values.size();
     for (int i = 0; i < terms.size(); i++) {
       JoinKey key = JoinKey.of(terms.get(i), leftWidth).orElse(null);
@@ -130,9 +131,8 @@ record SelfJoinAsWindow(Estimates estimates) implements Rewrite {
     RelNode both =
         Nodes.project(
             rows,
-            JoinChain.concat(
-                Rex.fields(rows), calls.stream().map(call -> call.over(group)).toList()),
-            JoinChain.concat(
+            Lists.concat(Rex.fields(rows), calls.stream().map(call -> call.over(group)).toList()),
+            Lists.concat(
                 Nodes.names(rows), Nodes.names(aggregate).subList(keys.size(), ofGroup.size())));
     RexNode matched = Rex.and(matches.stream().filter(term -> !term.isAlwaysTrue()).toList());
     return Optional.of(
@@ -143,8 +143,7 @@ record SelfJoinAsWindow(Estimates estimates) implements Rewrite {
       LogicalJoin join, RelNode rows, List<RexNode> left, List<RexNode> right, RexNode matched) {
     List<String> names = Nodes.names(join);
     return switch (join.getJoinType()) {
-      case INNER ->
-          Nodes.project(Nodes.filter(rows, matched), JoinChain.concat(left, right), names);
+      case INNER -> Nodes.project(Nodes.filter(rows, matched), Lists.concat(left, right), names);
       case SEMI -> Nodes.project(Nodes.filter(rows, matched), left, names);
       case ANTI ->
           Nodes.project(
@@ -152,7 +151,7 @@ record SelfJoinAsWindow(Estimates estimates) implements Rewrite {
       default ->
           Nodes.project(
               rows,
-              JoinChain.concat(
+              Lists.concat(
                   left,
                   right.stream()
                       .map(value -> matched.isAlwaysTrue() ? value : Rex.when(matched, value))

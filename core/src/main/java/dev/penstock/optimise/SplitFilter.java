@@ -29,7 +29,7 @@ final class SplitFilter extends OwnRule {
         .filter(
             term ->
                 !Growth.allows(List.of(term), field -> values.get(field).nodeCount())
-                    || RelOptUtil.InputFinder.bits(term).asList().stream()
+                    || Rex.read(term).asList().stream()
                         .map(values::get)
                         .anyMatch(
                             value ->

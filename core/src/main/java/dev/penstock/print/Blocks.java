@@ -195,7 +195,7 @@ final class Blocks {
     // Not every engine finds a group's key from HAVING.
     boolean readsKey =
         input.groupBy != null
-            && RelOptUtil.InputFinder.bits(terms, null).asList().stream()
+            && Rex.read(terms).asList().stream()
                 .anyMatch(field -> !input.columns.get(field).holds(Sql.Content.AGGREGATE));
     boolean closed =
         readsKey || input.isCompound() || input.isLimited() || input.holds(Sql.Content.WINDOW);
@@ -334,7 +334,7 @@ final class Blocks {
 
   static boolean reads(List<RexNode> values, Block block, Sql.Content content) {
     return block.holds(content)
-        && RelOptUtil.InputFinder.bits(values, null).asList().stream()
+        && Rex.read(values).asList().stream()
             .anyMatch(field -> block.columns.get(field).holds(content));
   }
 }

@@ -1,6 +1,6 @@
 package dev.penstock.resolve;
 
-import static dev.penstock.resolve.KeyTrees.concat;
+import static dev.penstock.tree.Lists.concat;
 
 import dev.penstock.candidates.CubeSql;
 import dev.penstock.candidates.ReachSql;

@@ -5,6 +5,7 @@ import dev.penstock.match.PairFinder;
 import dev.penstock.match.Search;
 import dev.penstock.match.udf.MatchJob;
 import dev.penstock.tree.Input;
+import dev.penstock.tree.Lists;
 import dev.penstock.tree.Nodes;
 import dev.penstock.tree.Scan;
 import dev.penstock.tree.Supply;
@@ -31,7 +32,7 @@ final class JavaPairs {
     this.right = right;
     this.job = job;
     this.columns =
-        KeyTrees.concat(
+        Lists.concat(
             Nodes.columns(left),
             Nodes.columns(right),
             List.of(new Column("distance", Type.DOUBLE)));

@@ -5,6 +5,7 @@ import dev.penstock.function.MatchFunctions;
 import dev.penstock.match.Rounding;
 import dev.penstock.sql.Parts;
 import dev.penstock.tree.Input;
+import dev.penstock.tree.Lists;
 import dev.penstock.tree.Nodes;
 import dev.penstock.tree.OrderKey;
 import dev.penstock.tree.Rex;
@@ -12,7 +13,6 @@ import dev.penstock.tree.Scan;
 import dev.penstock.tree.WindowSpec;
 import dev.penstock.type.Column;
 import dev.penstock.type.Type;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -30,15 +30,6 @@ final class KeyTrees {
   /** Returns {@code prefix1, prefix2, ...}. */
   static List<String> names(String prefix, int count) {
     return IntStream.rangeClosed(1, count).mapToObj(i -> prefix + i).toList();
-  }
-
-  @SafeVarargs
-  static <T> List<T> concat(List<? extends T>... lists) {
-    var all = new ArrayList<T>();
-    for (List<? extends T> list : lists) {
-      all.addAll(list);
-    }
-    return all;
   }
 
   /** Returns the rows in which none of the keys is NULL. */
@@ -104,7 +95,7 @@ final class KeyTrees {
                 leftNames.subList(exactKeys, leftNames.size()),
                 Nodes.names(right).subList(exactKeys, Nodes.width(right))));
     List<Column> columns =
-        concat(
+        Lists.concat(
             Nodes.columns(left),
             Nodes.columns(right).subList(exactKeys, Nodes.width(right)),
             List.of(own));

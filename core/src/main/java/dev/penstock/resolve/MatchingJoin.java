@@ -1,6 +1,6 @@
 package dev.penstock.resolve;
 
-import static dev.penstock.resolve.KeyTrees.concat;
+import static dev.penstock.tree.Lists.concat;
 
 import dev.penstock.dialect.Dialect;
 import dev.penstock.dialect.Feature;
@@ -130,6 +130,7 @@ final class MatchingJoin {
     var matched =
         new Matched(
             sides.left().node(),
+            List.copyOf(leftKeys),
             sides.left().columns().size(),
             options.how() == How.LEFT,
             nearest == 1,

@@ -16,7 +16,6 @@ import dev.penstock.tree.WindowSpec;
 import dev.penstock.type.Type;
 import java.util.List;
 import java.util.Map;
-import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexNode;
 
 /** The steps that keep, order or look at rows and leave the columns alone. */
@@ -62,7 +61,7 @@ final class RowSteps {
 
   static Relation assertion(Assert step, Relation input, Context context) {
     RexNode condition = context.semantics().value(step.condition(), input, Type.BOOLEAN);
-    List<Integer> read = RelOptUtil.InputFinder.bits(condition).asList();
+    List<Integer> read = Rex.read(condition).asList();
     List<String> names = read.stream().map(Nodes.names(input.node())::get).toList();
     context.check(
         "no row makes " + step.condition() + " false",

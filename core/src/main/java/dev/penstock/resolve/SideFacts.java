@@ -6,6 +6,7 @@ import dev.penstock.schema.TableColumn;
 import dev.penstock.schema.Trait;
 import dev.penstock.tree.Input;
 import dev.penstock.tree.Keys;
+import dev.penstock.tree.Lists;
 import dev.penstock.tree.Nodes;
 import dev.penstock.tree.Rex;
 import dev.penstock.tree.RowWise;
@@ -97,8 +98,8 @@ final class SideFacts {
                           .columns().stream().map(field -> Rex.field(input, field)).toList();
               return Nodes.project(
                   input,
-                  KeyTrees.concat(values, List.of(KeyTrees.last(input))),
-                  KeyTrees.concat(Nodes.names(node), List.of("row_id")));
+                  Lists.concat(values, List.of(KeyTrees.last(input))),
+                  Lists.concat(Nodes.names(node), List.of("row_id")));
             });
   }
 
@@ -128,7 +129,7 @@ final class SideFacts {
             new Scan(
                 scan.getCluster(),
                 rows,
-                KeyTrees.concat(scan.columns(), List.of(rows.columns().size() - 1))));
+                Lists.concat(scan.columns(), List.of(rows.columns().size() - 1))));
   }
 
   private static Table withRowId(Table table, String name) {
@@ -137,8 +138,8 @@ final class SideFacts {
     return new Table(
         table.name(),
         table.sqlName(),
-        KeyTrees.concat(table.columns(), List.of(id)),
-        KeyTrees.concat(table.indexes(), List.of(index)),
+        Lists.concat(table.columns(), List.of(id)),
+        Lists.concat(table.indexes(), List.of(index)),
         table.rows());
   }
 }

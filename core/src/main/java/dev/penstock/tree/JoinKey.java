@@ -20,10 +20,10 @@ public record JoinKey(RexNode left, RexNode right, boolean nullsMatch) {
     }
     List<RexNode> sides = ((RexCall) term).getOperands();
     for (int i = 0; i < 2; i++) {
-      ImmutableBitSet left = RelOptUtil.InputFinder.bits(sides.get(i));
+      ImmutableBitSet left = Rex.read(sides.get(i));
       if (!left.isEmpty()
           && left.length() <= leftWidth
-          && RelOptUtil.InputFinder.bits(sides.get(1 - i)).nextSetBit(0) >= leftWidth) {
+          && Rex.read(sides.get(1 - i)).nextSetBit(0) >= leftWidth) {
         return Optional.of(
             new JoinKey(sides.get(i), sides.get(1 - i), term.isA(SqlKind.IS_NOT_DISTINCT_FROM)));
       }

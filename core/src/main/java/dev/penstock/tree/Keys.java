@@ -50,8 +50,7 @@ public final class Keys {
     } else if (node instanceof LogicalFilter filter) {
       var fixed = new HashSet<>(fields);
       for (RexNode condition : RelOptUtil.conjunctions(filter.getCondition())) {
-        equated(condition, (field, other) -> RelOptUtil.InputFinder.bits(other).isEmpty())
-            .forEach(fixed::add);
+        equated(condition, (field, other) -> Rex.read(other).isEmpty()).forEach(fixed::add);
       }
       return areUnique(filter.getInput(), fixed);
     } else if (node instanceof LogicalSort sort
@@ -85,8 +84,7 @@ public final class Keys {
                 condition ->
                     equated(
                         condition,
-                        (field, other) ->
-                            field >= width && RelOptUtil.InputFinder.bits(other).length() <= width))
+                        (field, other) -> field >= width && Rex.read(other).length() <= width))
             .map(field -> field - width)
             .collect(Collectors.toSet());
     return areUnique(join.getRight(), keys);

@@ -1,8 +1,8 @@
 package dev.penstock.tree;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 
@@ -11,6 +11,7 @@ import org.apache.calcite.rex.RexNode;
  * Each left row is matched by itself, so the join can be made again for fewer of them.
  *
  * @param left the left side
+ * @param keys the values over it that are matched
  * @param columns how many of its fields are the first fields of the join
  * @param keepsEachRow whether every left row gives at least one row
  * @param atMostOnce whether no left row gives two
@@ -18,13 +19,14 @@ import org.apache.calcite.rex.RexNode;
  */
 public record Matched(
     RelNode left,
+    List<RexNode> keys,
     int columns,
     boolean keepsEachRow,
     boolean atMostOnce,
     UnaryOperator<RelNode> withLeft) {
   /** Returns whether an expression over the join's fields reads the left side alone. */
   public boolean isOfLeft(RexNode value) {
-    return RelOptUtil.InputFinder.bits(value).length() <= columns;
+    return Rex.read(value).length() <= columns;
   }
 
   /** Returns the join that a node reads, if it is the scan of one. */

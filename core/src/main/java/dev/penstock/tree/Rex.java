@@ -14,6 +14,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
@@ -26,6 +27,7 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -251,6 +253,23 @@ public final class Rex {
             return replacement.apply(field);
           }
         });
+  }
+
+  /** Returns expressions with these values in the place of their fields. */
+  public static List<RexNode> over(List<RexNode> fields, List<RexNode> expressions) {
+    return expressions.stream()
+        .map(value -> substitute(value, field -> fields.get(field.getIndex())))
+        .toList();
+  }
+
+  /** Returns the fields that an expression reads. */
+  public static ImmutableBitSet read(RexNode value) {
+    return RelOptUtil.InputFinder.bits(value);
+  }
+
+  /** Returns the fields that any of some expressions reads. */
+  public static ImmutableBitSet read(List<RexNode> values) {
+    return RelOptUtil.InputFinder.bits(values, null);
   }
 
   /** Returns an expression with each field moved to another position. */

@@ -150,7 +150,11 @@ final class H2Syntax extends Syntax {
     List<Sql> clamped =
         items.stream()
             .map(
-                item -> Sql.of(Type.INTEGER, "case when {0} between -2147483648 and 2147483647 then {0} when {0} is not null then 0 end", item))
+                item ->
+                    Sql.of(
+                        Type.INTEGER,
+                        "case when {0} between -2147483648 and 2147483647 then {0} when {0} is not null then 0 end",
+                        item))
             .toList();
     return value.is(Trait.FULL_32_BITS)
         ? Sql.infix(Type.BOOLEAN, "and", Precedence.AND, List.of(super.in(value, clamped), exact))

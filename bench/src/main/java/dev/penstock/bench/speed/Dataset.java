@@ -1,7 +1,5 @@
 package dev.penstock.bench.speed;
 
-import java.io.PrintWriter;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.penstock.Flow;
@@ -10,6 +8,7 @@ import dev.penstock.testdata.TestDatabase;
 import dev.penstock.testdata.TestEngine;
 import dev.penstock.write.Target;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
