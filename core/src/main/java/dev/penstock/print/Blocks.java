@@ -97,7 +97,7 @@ final class Blocks {
 
   Block project(Block input, List<RexNode> values, List<String> names) {
     boolean windows = values.stream().anyMatch(RexOver::containsOver);
-    boolean fewOrders = windows && workspace.dialect().has(Feature.TWO_WINDOW_ORDERS);
+    boolean fewOrders = windows && workspace.dialect().has(Feature.FRAGILE_WINDOWS);
     List<RexNode> early = fewOrders ? beyondTwoOrders(values) : List.of();
     if (!early.isEmpty()) {
       return withEarly(input, early, values, names);
@@ -192,13 +192,13 @@ final class Blocks {
   private Block filter(Block input, LogicalFilter filter) {
     List<RexNode> terms = RelOptUtil.conjunctions(filter.getCondition());
     int width = input.columns.size();
-    // Not every engine finds a group's key from HAVING.
-    boolean readsKey =
+    // Not every engine finds a group's key from HAVING, or keeps the one group of no rows there.
+    boolean notInHaving =
         input.groupBy != null
-            && Rex.read(terms).asList().stream()
-                .anyMatch(field -> !input.columns.get(field).holds(Sql.Content.AGGREGATE));
+            && (input.groupBy.isEmpty() || Rex.read(terms).asList().stream()
+                .anyMatch(field -> !input.columns.get(field).holds(Sql.Content.AGGREGATE)));
     boolean closed =
-        readsKey || input.isCompound() || input.isLimited() || input.holds(Sql.Content.WINDOW);
+        notInHaving || input.isCompound() || input.isLimited() || input.holds(Sql.Content.WINDOW);
     Printed printed =
         print(
             closed || (reads(terms, input, Sql.Content.FALLIBLE) && input.isFiltered())

@@ -114,7 +114,7 @@ public final class Comparisons {
               List<@Nullable Object> values =
                   new ArrayList<>((List<?>) requireNonNull(arguments.get(list)));
               return values.isEmpty()
-                  ? Sql.keyword("false").part()
+                  ? Sql.keyword("1 = 0").part()
                   : dialect.syntax().inList(value, values, list.type(), element).part();
             });
     return Sql.composed(part, Type.BOOLEAN, Precedence.COMPARISON, List.of(value), 2)

@@ -1,5 +1,7 @@
 package dev.penstock.print;
 
+import dev.penstock.dialect.Syntax;
+
 import dev.penstock.dialect.Dialect;
 import dev.penstock.dialect.Feature;
 import dev.penstock.error.PlanException;
@@ -138,7 +140,7 @@ final class Expressions {
   }
 
   Sql aggregate(AggregateCall call) {
-    List<Block.Ordering> order = orderings(call.getCollation().getFieldCollations());
+    List<Block.Ordering> order = orderings(call.getCollation().getFieldCollations()).stream().map(this::placingNulls).toList();
     Overload function = Rex.overload(call.getAggregation());
     var arguments = new ArrayList<>(Nodes.arguments(call).stream().map(fields::get).toList());
     call.rexList.forEach(constant -> arguments.add(print(constant)));
@@ -164,6 +166,14 @@ final class Expressions {
         .holding(Sql.Content.AGGREGATE);
   }
 
+  /** An engine that cannot spell a NULL order may sort a NULL as 0 inside an aggregate. */
+  private Block.Ordering placingNulls(Block.Ordering key) {
+    Syntax syntax = dialect.syntax();
+    return key.nullsFirst() != null || key.value().is(Trait.NOT_NULL) || syntax.spellsNullOrder()
+        ? key
+        : new Block.Ordering(key.value(), key.key(), key.descending(), syntax.putsNullsFirst(key.descending()).orElse(null));
+  }
+
   private Sql computed(Sql sql) {
     Sql marked = sql;
     if (sql.type().is(Type.Kind.TEXT) && !sql.is(Trait.COLLATED)) {
@@ -181,7 +191,7 @@ final class Expressions {
             ? Rex.asParameter(operands.get(1)).filter(use -> use.use() == Parameter.Use.LIST)
             : Optional.empty();
     if (list.isPresent()) {
-      // An empty list prints as false.
+      // An empty list prints as a constant.
       return comparisons.inList(print(operands.get(0)), list.get()).holding(Sql.Content.FOLDABLE);
     }
     int repeatsBefore = repeats;
@@ -200,7 +210,8 @@ final class Expressions {
           .forEach(i -> repeated.add(operands.get(i)));
     }
     for (int i = 0; innermost && i < arguments.size(); i++) {
-      if (arguments.get(i).size() > Growth.REPEATED
+      boolean fragile = dialect.has(Feature.FRAGILE_WINDOWS) && arguments.get(i).holds(Sql.Content.WINDOW);
+      if ((fragile || arguments.get(i).size() > Growth.REPEATED)
           && sql.size() > 2 * arguments.get(i).size()
           && isMovable(operands.get(i))) {
         var probe = new ArrayList<>(arguments);

@@ -152,7 +152,7 @@ final class SelectWriter {
         query.addJoin(
             join.item().table(),
             type,
-            all(join.on().isEmpty() ? List.of(Sql.keyword("true")) : join.on()));
+            all(join.on().isEmpty() ? List.of(workspace.syntax().literal(true, Type.BOOLEAN)) : join.on()));
       }
     }
     if (!block.where.isEmpty()) {

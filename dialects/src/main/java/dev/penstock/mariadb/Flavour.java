@@ -15,7 +15,7 @@ enum Flavour {
       "10.11.0",
       "utf8mb4_nopad_bin",
       "utf8mb4_uca1400_ai_ci",
-      Set.of(Feature.PARAMETERS_IN_CTE, Feature.RECOMPUTES_CTE, Feature.TWO_WINDOW_ORDERS)),
+      Set.of(Feature.PARAMETERS_IN_CTE, Feature.RECOMPUTES_CTE, Feature.FRAGILE_WINDOWS)),
   /** It cannot read a temporary table twice in one statement, so it does without where it can. */
   MYSQL(
       "8.0.31",

@@ -69,6 +69,12 @@ final class SqliteSyntax extends Syntax {
     return type.isDated() || type.is(Type.Kind.TIME) ? "text" : columnType(type);
   }
 
+  /** The parser reads {@code x and 0} as 0, which ORDER BY would take for a position. */
+  @Override
+  public Sql sortKey(Sql key, boolean descending, @Nullable Boolean nullsFirst) {
+    return super.sortKey(key.precedence() == Precedence.AND ? cast(key, Type.INTEGER) : key, descending, nullsFirst);
+  }
+
   @Override
   public String columnType(Type type) {
     return type.is(Type.Kind.UNKNOWN) ? "text" : type.toString();

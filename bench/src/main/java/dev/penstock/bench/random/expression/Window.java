@@ -62,7 +62,7 @@ public record Window(
     var call = (Placing) function;
     Rejected.unless(
         !order.isEmpty()
-            || (scope.relation().ordered() && !call.name.matches(".*(rank|dist|value)")),
+            || (scope.relation().ordered() && scope.relation().rows().size() > 1 && !call.name.matches(".*(rank|dist|value)")),
         "no order");
     Rejected.unless(
         call.arguments.isEmpty() != call.name.matches("lag|lead|.*_value"), "no argument");
