@@ -428,7 +428,7 @@ public abstract class Syntax {
     Sql digits = number(Long.toString(value));
     return value == Long.MIN_VALUE
         ? cast(digits, Type.INTEGER).with(Trait.WIDE)
-        : digits.with(Math.abs(value) <= Integer.MAX_VALUE ? Trait.NARROW : Trait.WIDE);
+        : digits.with(value == (int) value ? Trait.NARROW : Trait.WIDE);
   }
 
   /** Digits with no point would be an integer, and do integer arithmetic. */

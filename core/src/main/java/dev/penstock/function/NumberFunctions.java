@@ -63,13 +63,13 @@ final class NumberFunctions {
     return Sql.infix(type, symbol, precedence, operands);
   }
 
-  /** A bare parameter or NULL would lose its places, and bare digits take an integer column's bits. */
+  /**
+   * A bare parameter or NULL would lose its places, and bare digits take an integer column's bits.
+   */
   private static Sql beside(Sql operand, Sql other) {
     boolean needsType =
         operand.type().is(Type.Kind.DECIMAL)
-            && (!operand.is(Trait.NOT_NULL)
-                || other.is(Trait.NARROW)
-                || other.is(Trait.WIDE));
+            && (!operand.is(Trait.NOT_NULL) || other.is(Trait.NARROW) || other.is(Trait.WIDE));
     return needsType ? operand : operand.beside(other);
   }
 

@@ -145,9 +145,14 @@ record SelfJoinAsWindow(Estimates estimates) implements Rewrite {
     return switch (join.getJoinType()) {
       case INNER -> Nodes.project(Nodes.filter(rows, matched), Lists.concat(left, right), names);
       case SEMI -> Nodes.project(Nodes.filter(rows, matched), left, names);
-      case ANTI ->
-          Nodes.project(
-              Nodes.filter(rows, Rex.test(SqlStdOperatorTable.IS_NOT_TRUE, matched)), left, names);
+      case ANTI -> {
+        // Calcite would turn a false of its own into a node that nothing prints.
+        RexNode unmatched =
+            matched.isAlwaysTrue()
+                ? Rex.constant(false)
+                : Rex.test(SqlStdOperatorTable.IS_NOT_TRUE, matched);
+        yield Nodes.project(Nodes.filter(rows, unmatched), left, names);
+      }
       default ->
           Nodes.project(
               rows,

@@ -195,8 +195,9 @@ final class Blocks {
     // Not every engine finds a group's key from HAVING, or keeps the one group of no rows there.
     boolean notInHaving =
         input.groupBy != null
-            && (input.groupBy.isEmpty() || Rex.read(terms).asList().stream()
-                .anyMatch(field -> !input.columns.get(field).holds(Sql.Content.AGGREGATE)));
+            && (input.groupBy.isEmpty()
+                || Rex.read(terms).asList().stream()
+                    .anyMatch(field -> !input.columns.get(field).holds(Sql.Content.AGGREGATE)));
     boolean closed =
         notInHaving || input.isCompound() || input.isLimited() || input.holds(Sql.Content.WINDOW);
     Printed printed =

@@ -1,9 +1,8 @@
 package dev.penstock.print;
 
-import dev.penstock.dialect.Syntax;
-
 import dev.penstock.dialect.Dialect;
 import dev.penstock.dialect.Feature;
+import dev.penstock.dialect.Syntax;
 import dev.penstock.error.PlanException;
 import dev.penstock.function.Call;
 import dev.penstock.function.Functions;
@@ -140,7 +139,10 @@ final class Expressions {
   }
 
   Sql aggregate(AggregateCall call) {
-    List<Block.Ordering> order = orderings(call.getCollation().getFieldCollations()).stream().map(this::placingNulls).toList();
+    List<Block.Ordering> order =
+        orderings(call.getCollation().getFieldCollations()).stream()
+            .map(this::placingNulls)
+            .toList();
     Overload function = Rex.overload(call.getAggregation());
     var arguments = new ArrayList<>(Nodes.arguments(call).stream().map(fields::get).toList());
     call.rexList.forEach(constant -> arguments.add(print(constant)));
@@ -171,7 +173,11 @@ final class Expressions {
     Syntax syntax = dialect.syntax();
     return key.nullsFirst() != null || key.value().is(Trait.NOT_NULL) || syntax.spellsNullOrder()
         ? key
-        : new Block.Ordering(key.value(), key.key(), key.descending(), syntax.putsNullsFirst(key.descending()).orElse(null));
+        : new Block.Ordering(
+            key.value(),
+            key.key(),
+            key.descending(),
+            syntax.putsNullsFirst(key.descending()).orElse(null));
   }
 
   private Sql computed(Sql sql) {
@@ -210,7 +216,8 @@ final class Expressions {
           .forEach(i -> repeated.add(operands.get(i)));
     }
     for (int i = 0; innermost && i < arguments.size(); i++) {
-      boolean fragile = dialect.has(Feature.FRAGILE_WINDOWS) && arguments.get(i).holds(Sql.Content.WINDOW);
+      boolean fragile =
+          dialect.has(Feature.FRAGILE_WINDOWS) && arguments.get(i).holds(Sql.Content.WINDOW);
       if ((fragile || arguments.get(i).size() > Growth.REPEATED)
           && sql.size() > 2 * arguments.get(i).size()
           && isMovable(operands.get(i))) {

@@ -152,7 +152,10 @@ final class SelectWriter {
         query.addJoin(
             join.item().table(),
             type,
-            all(join.on().isEmpty() ? List.of(workspace.syntax().literal(true, Type.BOOLEAN)) : join.on()));
+            all(
+                join.on().isEmpty()
+                    ? List.of(workspace.syntax().literal(true, Type.BOOLEAN))
+                    : join.on()));
       }
     }
     if (!block.where.isEmpty()) {

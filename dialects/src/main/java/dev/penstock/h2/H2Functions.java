@@ -109,7 +109,12 @@ final class H2Functions {
                 "case when locate({0}, {1}) > 1 then {2} + 1 else locate({0}, {1}) end",
                 length(call, call.fill("left({1}, locate({0}, {1}) - 1)"))));
     // NULLIF has the type of its first argument, and an integer's arithmetic is narrower.
-    sql.put("nullif", call -> call.type().is(Type.Kind.DECIMAL) ? call.cast(call.standard(), call.type()) : call.standard());
+    sql.put(
+        "nullif",
+        call ->
+            call.type().is(Type.Kind.DECIMAL)
+                ? call.cast(call.standard(), call.type())
+                : call.standard());
     sql.put("contains", Translation.of("locate({1}, {0}) > 0"));
     sql.put("starts_with", Translation.of("locate({1}, {0}) = 1"));
     sql.put(

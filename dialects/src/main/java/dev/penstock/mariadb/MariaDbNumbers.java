@@ -28,6 +28,11 @@ final class MariaDbNumbers {
     sql.put("div(integer, integer)", call -> integer(call.fill("{2} div {1}", signed(call, 0))));
     sql.put("div(decimal, decimal)", call -> integer(call.fill("{0} div {1}")));
     sql.put("div(double, double)", call -> whole(call.fill("truncate({0} / {1}, 0)")));
+    // The remainder of a negative number may be a negative zero, which is not equal to zero.
+    sql.put(
+        "mod(decimal, decimal)",
+        call ->
+            Sql.infix(call.type(), "+", Precedence.SUM, List.of(call.standard(), call.literal(0))));
     sql.put("mod(double, double)", Translation.of("{0} - {1} * truncate({0} / {1}, 0)"));
     rounding(sql);
     sql.put("pi", call -> call.literal(Math.PI));

@@ -299,7 +299,12 @@ final class SqliteFunctions extends SharedFunctions {
                 "coalesce({0}, {2})",
                 Checked.failure(
                     call.fill(
-                        "'cannot convert <' || {1} || {2}", call.literal("> to " + call.type())))));
+                        // SQLite computes a constant ahead, even for no row, unless it is random.
+                        "'cannot convert <' || {1} || {2}"
+                            + (call.argument(1).holds(Sql.Content.COLUMN)
+                                ? ""
+                                : " || substr(random(), 1, 0)"),
+                        call.literal("> to " + call.type())))));
   }
 
   private static String words(List<String> words) {

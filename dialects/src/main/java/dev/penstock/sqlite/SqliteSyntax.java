@@ -72,7 +72,8 @@ final class SqliteSyntax extends Syntax {
   /** The parser reads {@code x and 0} as 0, which ORDER BY would take for a position. */
   @Override
   public Sql sortKey(Sql key, boolean descending, @Nullable Boolean nullsFirst) {
-    return super.sortKey(key.precedence() == Precedence.AND ? cast(key, Type.INTEGER) : key, descending, nullsFirst);
+    return super.sortKey(
+        key.precedence() == Precedence.AND ? cast(key, Type.INTEGER) : key, descending, nullsFirst);
   }
 
   @Override

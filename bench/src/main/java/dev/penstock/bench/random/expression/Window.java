@@ -62,7 +62,9 @@ public record Window(
     var call = (Placing) function;
     Rejected.unless(
         !order.isEmpty()
-            || (scope.relation().ordered() && scope.relation().rows().size() > 1 && !call.name.matches(".*(rank|dist|value)")),
+            || (scope.relation().ordered()
+                && scope.relation().rows().size() > 1
+                && !call.name.matches(".*(rank|dist|value)")),
         "no order");
     Rejected.unless(
         call.arguments.isEmpty() != call.name.matches("lag|lead|.*_value"), "no argument");
@@ -90,6 +92,10 @@ public record Window(
     if (frame.filter(Frame::rows).isPresent()
         || (function instanceof Placing call && call.name.matches("row_number|ntile|lag|lead"))) {
       requireNoTies(sorted, total, scope);
+    }
+    if (function instanceof Folding folding) {
+      // An argument is computed for every row, whether or not a frame holds it.
+      folding.call.arguments().forEach(scope::each);
     }
     List<Integer> seen = frame.orElse(Frame.DEFAULT).of(sorted, order, scope);
     return scope
