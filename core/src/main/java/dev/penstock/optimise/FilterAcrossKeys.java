@@ -96,10 +96,12 @@ record FilterAcrossKeys(Estimates estimates) implements Rewrite {
     } else if (node instanceof LogicalJoin join) {
       int width = Nodes.width(join.getLeft());
       JoinRelType type = join.getJoinType();
-      boolean padded = field < width ? type.generatesNullsOnLeft() : type.generatesNullsOnRight();
-      return padded
+      if (field < width) {
+        return type.generatesNullsOnLeft() ? Optional.empty() : known(join.getLeft(), field);
+      }
+      return type.generatesNullsOnRight()
           ? Optional.empty()
-          : field < width ? known(join.getLeft(), field) : known(join.getRight(), field - width);
+          : known(join.getRight(), field - width);
     }
     Optional<List<RexNode>> common = known(node.getInput(0), field);
     for (RelNode input : node.getInputs().subList(1, node.getInputs().size())) {
