@@ -115,7 +115,7 @@ record FilterAcrossKeys(Estimates estimates) implements Rewrite {
 
   /** The order of text may be its column's own, which the other column need not share. */
   private static boolean carries(RexNode term) {
-    return term.isA(SqlKind.OR) || term.isA(SqlKind.AND)
+    return (term.isA(SqlKind.OR) || term.isA(SqlKind.AND))
         ? Rex.children(term).stream().allMatch(FilterAcrossKeys::carries)
         : Selectivity.sought(term)
             .filter(
