@@ -2,7 +2,6 @@ package dev.penstock;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.penstock.error.DataException;
 import dev.penstock.error.DatabaseException;
@@ -134,7 +133,6 @@ class WritesTest {
   @ParameterizedTest
   @MethodSource("engines")
   void upsertsIntoATableWithNoIndexWithoutAScanForEachRow(TestEngine engine) {
-    assumeTrue(engine != TestEngine.TRINO);
     Flow rows =
         Shop.numbers(200)
             .join(Shop.numbers(200), join -> join.how(How.CROSS).prefix("m"))
@@ -159,7 +157,8 @@ class WritesTest {
     }
   }
 
-  @OnEveryEngine
+  @ParameterizedTest
+  @MethodSource("engines")
   void upsertsByKeys(TestEngine engine) {
     try (var shop = new Shop(engine)) {
       assertThat(
