@@ -37,9 +37,9 @@ public enum Feature {
   /** Puts the row in every frame when it knows that there is just one. With it, that is guarded. */
   FRAMES_HOLD_A_LONE_ROW,
   /**
-   * May sort a window as another when a SELECT has three orders, and may give NULL for an
-   * expression that repeats a window often. With it, a SELECT has two orders at most, and repeats
-   * none.
+   * May sort a window as another when a SELECT has three orders, may give NULL for an expression
+   * that repeats a window often, and scans a frame for each row to find an extreme. With it, a
+   * SELECT has two orders at most and repeats no window, and extremes are sorted for.
    */
   FRAGILE_WINDOWS,
   /** CREATE TABLE belongs to the transaction, and does not commit it. */

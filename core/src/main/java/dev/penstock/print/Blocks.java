@@ -95,10 +95,11 @@ final class Blocks {
     return new Expressions(workspace, comparisons, fields);
   }
 
-  Block project(Block input, List<RexNode> values, List<String> names) {
-    boolean windows = values.stream().anyMatch(RexOver::containsOver);
-    boolean fewOrders = windows && workspace.dialect().has(Feature.FRAGILE_WINDOWS);
-    List<RexNode> early = fewOrders ? beyondTwoOrders(values) : List.of();
+  Block project(Block input, List<RexNode> written, List<String> names) {
+    boolean windows = written.stream().anyMatch(RexOver::containsOver);
+    boolean fragile = windows && workspace.dialect().has(Feature.FRAGILE_WINDOWS);
+    List<RexNode> values = fragile ? FragileWindows.withExtremesSorted(written) : written;
+    List<RexNode> early = fragile ? FragileWindows.beyondTwoOrders(values) : List.of();
     if (!early.isEmpty()) {
       return withEarly(input, early, values, names);
     }
@@ -110,7 +111,7 @@ final class Blocks {
     boolean nested =
         windows
             && (input.groupBy != null
-                || (fewOrders && input.holds(Sql.Content.WINDOW))
+                || (fragile && input.holds(Sql.Content.WINDOW))
                 || reads(values, input, Sql.Content.WINDOW));
     // Only an aggregate among its columns tells an engine that all rows make one group.
     boolean losesGroup =
@@ -128,16 +129,6 @@ final class Blocks {
     printed.block.columns = printed.values;
     printed.block.names = names;
     return printed.block;
-  }
-
-  /** Returns the windows of all but the first two partitions and orders among some values. */
-  private static List<RexNode> beyondTwoOrders(List<RexNode> values) {
-    var byOrder = new LinkedHashMap<List<Object>, Set<RexNode>>();
-    for (RexOver over : Rex.windows(values)) {
-      List<Object> order = List.of(over.getWindow().partitionKeys, over.getWindow().orderKeys);
-      byOrder.computeIfAbsent(order, unused -> new LinkedHashSet<>()).add(over);
-    }
-    return byOrder.values().stream().skip(2).flatMap(Set::stream).toList();
   }
 
   private Block withEarly(

@@ -8,6 +8,8 @@ import dev.penstock.expression.Semantics;
 import dev.penstock.plan.AsofJoin;
 import dev.penstock.plan.Key;
 import dev.penstock.tree.Aggregation;
+import dev.penstock.dialect.Feature;
+import dev.penstock.tree.Lists;
 import dev.penstock.tree.Nodes;
 import dev.penstock.tree.OrderKey;
 import dev.penstock.tree.Rex;
@@ -103,12 +105,8 @@ final class AsofJoinStep {
         Nodes.append(
             events,
             List.of(
-                Aggregation.of("max(any)", rightTime)
-                    .over(WindowSpec.of(keys, List.of(OrderKey.ascending(time)))),
-                Aggregation.of("min(any)", rightTime)
-                    .over(
-                        WindowSpec.of(
-                            keys, List.of(new OrderKey(time, true, OrderKey.Nulls.LAST))))),
+                latest("max(any)", rightTime, keys, OrderKey.ascending(time)),
+                latest("min(any)", rightTime, keys, new OrderKey(time, true, OrderKey.Nulls.LAST))),
             "right_time");
     RelNode rows = Nodes.filter(scanned, isLeft);
     RexNode before = within(Rex.field(rows, width + count + 1), time, true);
@@ -171,6 +169,18 @@ final class AsofJoinStep {
         List.of(
             Nodes.project(left, fromLeft, names),
             Nodes.project(sides.right().node(), fromRight, names)));
+  }
+
+  /** Returns the last right time up to each row, which is also the extreme of those so far. */
+  private RexNode latest(String extreme, RexNode rightTime, List<RexNode> keys, OrderKey order) {
+    WindowSpec soFar = WindowSpec.of(keys, List.of(order));
+    if (!context.environment().dialect().has(Feature.FRAGILE_WINDOWS)) {
+      return Aggregation.of(extreme, rightTime).over(soFar);
+    }
+    // A running extreme is quadratic there. Rows that have seen as many right times share the last.
+    RexNode seen = Aggregation.of("count(any)", rightTime).over(soFar);
+    return Aggregation.of(extreme, rightTime)
+        .over(WindowSpec.of(Lists.concat(keys, List.of(seen)), List.of()));
   }
 
   /**
