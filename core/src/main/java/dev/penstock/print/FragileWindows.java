@@ -31,7 +31,10 @@ final class FragileWindows {
         sorted.put(
             over,
             WindowSpec.of(over.getWindow().partitionKeys, List.of(key))
-                .call(Functions.STANDARD.get("first_value(any)"), Rex.type(over), over.getOperands()));
+                .call(
+                    Functions.STANDARD.get("first_value(any)"),
+                    Rex.type(over),
+                    over.getOperands()));
       }
     }
     return values.stream().map(value -> Rex.replace(value, sorted)).toList();

@@ -1,5 +1,6 @@
 package dev.penstock.resolve;
 
+import dev.penstock.dialect.Feature;
 import dev.penstock.error.PlanException;
 import dev.penstock.expression.Coercions;
 import dev.penstock.expression.Interval;
@@ -8,7 +9,6 @@ import dev.penstock.expression.Semantics;
 import dev.penstock.plan.AsofJoin;
 import dev.penstock.plan.Key;
 import dev.penstock.tree.Aggregation;
-import dev.penstock.dialect.Feature;
 import dev.penstock.tree.Lists;
 import dev.penstock.tree.Nodes;
 import dev.penstock.tree.OrderKey;
