@@ -106,7 +106,7 @@ final class SelectWriter {
    * In ORDER BY, GROUP BY and OVER an engine may take a bare name for the alias that shadows it.
    */
   private void settleAliases(Block block, List<String> aliases) {
-    boolean qualify = block.items.size() > 1;
+    boolean qualify = block.items.size() > 1 || sortsByUnshownAggregate(block);
     if (!qualify
         && (!block.order.isEmpty() || block.groupBy != null || block.holds(Sql.Content.WINDOW))) {
       Set<String> stored = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
@@ -123,6 +123,13 @@ final class SelectWriter {
     for (FromItem item : block.items) {
       item.settle(names.unique(item.source().label()), qualify);
     }
+  }
+
+  private static boolean sortsByUnshownAggregate(Block block) {
+    return block.order.stream()
+        .map(Block.Ordering::key)
+        .filter(key -> key.holds(Sql.Content.AGGREGATE))
+        .anyMatch(key -> block.columns.stream().noneMatch(column -> column.part() == key.part()));
   }
 
   private SelectQuery<org.jooq.Record> clauses(Block block, List<String> aliases) {
