@@ -105,6 +105,8 @@ class LargePlansTest {
               depth -> "sqrt(".repeat(depth) + "x" + ")".repeat(depth), 1.0,
               depth -> "case when x > 0 then ".repeat(depth) + "x" + " end".repeat(depth), 1.0,
               depth -> "x" + " + x".repeat(depth), 201.0,
+              depth -> "case when x < 0 then 0 else ".repeat(depth) + "x" + " end".repeat(depth),
+                  1.0,
               depth -> "- ".repeat(depth) + "x", 1.0);
       nestings.forEach(
           (nesting, expected) -> {
@@ -123,6 +125,21 @@ class LargePlansTest {
                               .collect(joining(" or "))))
                   .count())
           .isEqualTo(1);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("dev.penstock.testdata.TestEngine#available")
+  void takesLongSumsAndNestedDivisions(TestEngine engine) {
+    try (var shop = new Shop(engine)) {
+      Map<Flow, Double> flows =
+          Map.of(
+              ONE.derive("x", "x" + " + x".repeat(590)), 591.0,
+              ONE.derive("x", "(2 / ".repeat(61) + "x" + ")".repeat(61)), 2.0,
+              repeat(ONE, 61, flow -> flow.derive("x", "2 / x")), 2.0);
+      flows.forEach(
+          (flow, expected) ->
+              assertThat(shop.db.prepare(flow, Double.class).one()).isEqualTo(expected));
     }
   }
 

@@ -4,6 +4,8 @@ import dev.penstock.error.PlanException;
 import dev.penstock.function.Functions;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.Predicate;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
@@ -17,6 +19,8 @@ import org.apache.calcite.sql.validate.SqlConformanceEnum;
 public final class Parsed {
   private static final SqlParser.Config CONFIG =
       SqlParser.config().withConformance(SqlConformanceEnum.LENIENT);
+  private static final int SHALLOW = 30;
+  private static final long STACK_BYTES = 8 << 20;
 
   private final String text;
   private final Rewriter rewriter;
@@ -29,10 +33,25 @@ public final class Parsed {
     if (rewriter.sql().isEmpty()) {
       throw new PlanException("the expression is empty.").about(text, 0);
     }
+    this.root = rewriter.nesting() <= SHALLOW ? parse() : parseOnOwnStack();
+  }
+
+  private SqlNode parse() {
     try {
-      this.root = SqlParser.create(rewriter.sql(), CONFIG).parseExpression();
+      return SqlParser.create(rewriter.sql(), CONFIG).parseExpression();
     } catch (SqlParseException e) {
       throw syntaxError(e);
+    }
+  }
+
+  /** Calcite's parser needs up to 5 KB of stack for a level, and a thread may have only 1 MB. */
+  private SqlNode parseOnOwnStack() {
+    try {
+      return CompletableFuture.supplyAsync(
+              this::parse, task -> new Thread(null, task, "penstock-parser", STACK_BYTES).start())
+          .join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof PlanException mistake ? mistake : e;
     }
   }
 

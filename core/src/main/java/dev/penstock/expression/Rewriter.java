@@ -50,6 +50,7 @@ final class Rewriter {
   private final Deque<Opening> open = new ArrayDeque<>();
   private boolean wantsValue = true;
   private int next;
+  private int nesting;
 
   /**
    * An open parenthesis or CASE: the word before it, and that word's number if it names a function.
@@ -73,6 +74,11 @@ final class Rewriter {
 
   String sql() {
     return sql.toString();
+  }
+
+  /** Returns the most parentheses and CASEs that are open at once. */
+  int nesting() {
+    return nesting;
   }
 
   /** Returns the name, parameter or text that a number stands for. */
@@ -213,6 +219,7 @@ final class Rewriter {
 
   private void enter(Token token, Opening opening) {
     open.push(opening);
+    nesting = Math.max(nesting, open.size());
     if (open.size() > DEEPEST) {
       throw tooDeep().about(expression, token.offset());
     }

@@ -13,7 +13,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rex.RexNode;
@@ -33,6 +32,9 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 /** Gives each node of a parsed expression its meaning and its type. */
 final class Typer {
   private static final int LARGEST = 300_000;
+  private static final Set<SqlKind> SUMS = Set.of(SqlKind.PLUS, SqlKind.MINUS);
+  private static final Set<SqlKind> ARITHMETIC =
+      Set.of(SqlKind.PLUS, SqlKind.MINUS, SqlKind.TIMES, SqlKind.DIVIDE);
   private static final Set<String> NILADIC = Set.of("current_date", "current_timestamp");
 
   private final Semantics semantics;
@@ -61,10 +63,7 @@ final class Typer {
 
   RexNode type(SqlNode node) {
     try {
-      // A sum of many terms is deep for the parser but not for the user, so it gets more room.
-      if (++depth > 3 * Rewriter.DEEPEST) {
-        throw Rewriter.tooDeep();
-      }
+      descend();
       RexNode typed =
           node instanceof SqlIdentifier name
               ? name(name)
@@ -81,12 +80,27 @@ final class Typer {
     }
   }
 
+  /** A sum of many terms is deep for a tree but not for the user, so it gets more room. */
+  private void descend() {
+    if (++depth > 3 * Rewriter.DEEPEST) {
+      throw Rewriter.tooDeep();
+    }
+  }
+
   RexNode condition(SqlNode node) {
     try {
       return coercions.require(type(node), Type.BOOLEAN);
     } catch (PlanException e) {
       throw parsed.at(node, e);
     }
+  }
+
+  private List<RexNode> conditions(List<SqlNode> nodes) {
+    var typed = new ArrayList<RexNode>();
+    for (SqlNode node : nodes) {
+      typed.add(condition(node));
+    }
+    return typed;
   }
 
   List<RexNode> all(List<SqlNode> nodes) {
@@ -169,8 +183,8 @@ final class Typer {
     }
     List<SqlNode> operands = call.getOperandList();
     return switch (call.getKind()) {
-      case AND -> Rex.and(chain(call).stream().map(this::condition).toList());
-      case OR -> Rex.or(chain(call).stream().map(this::condition).toList());
+      case AND -> Rex.and(conditions(chain(call)));
+      case OR -> Rex.or(conditions(chain(call)));
       case NOT -> Rex.not(condition(operands.get(0)));
       case IS_TRUE, IS_NOT_TRUE, IS_FALSE, IS_NOT_FALSE ->
           Rex.test(call.getOperator(), condition(operands.get(0)));
@@ -191,9 +205,7 @@ final class Typer {
       case IN, NOT_IN -> negatedIf(call.getKind() == SqlKind.NOT_IN, in(call));
       case LIKE -> like((SqlLikeOperator) call.getOperator(), all(operands));
       case CASE -> cases((SqlCase) call);
-      case PLUS, MINUS -> sum(call);
-      case TIMES, DIVIDE ->
-          calls.scalar(call.getOperator().getName(), type(operands.get(0)), type(operands.get(1)));
+      case PLUS, MINUS, TIMES, DIVIDE -> arithmetic(call);
       case MOD -> calls.scalar("mod", type(operands.get(0)), type(operands.get(1)));
       case MINUS_PREFIX -> Folding.fold(calls.scalar("negate", type(operands.get(0))));
       case PLUS_PREFIX -> calls.scalar("+", Rex.constant(0), type(operands.get(0)));
@@ -335,27 +347,52 @@ final class Typer {
     return Rex.cases(type, operands);
   }
 
-  private RexNode sum(SqlCall call) {
-    boolean plus = call.getKind() == SqlKind.PLUS;
-    for (int side = 1; side >= (plus ? 0 : 1); side--) {
-      // The span may be an interval, or a number times one.
-      List<SqlNode> factors =
-          call.operand(side).getKind() == SqlKind.TIMES
-              ? call.<SqlCall>operand(side).getOperandList()
-              : List.of(call.<SqlNode>operand(side));
-      for (int i = 0; i < factors.size(); i++) {
-        Optional<Interval> interval = Interval.of(parsed, factors.get(i));
-        if (interval.isPresent()) {
-          RexNode times = factors.size() == 1 ? Rex.constant(1) : type(factors.get(1 - i));
-          return new TimeForms(semantics, scope)
-              .plus(
-                  type(call.operand(1 - side)),
-                  interval.get(),
-                  plus ? times : Folding.fold(calls.scalar("negate", times)));
-        }
+  /** Types a run such as {@code a * b + c - d} in a loop: it may have hundreds of terms. */
+  private RexNode arithmetic(SqlCall call) {
+    int start = depth;
+    var links = new ArrayDeque<>(List.of(call));
+    while (links.getFirst().operand(0) instanceof SqlCall link
+        && link.isA(ARITHMETIC)
+        && !isSpan(link)) {
+      descend();
+      links.addFirst(link);
+    }
+    SqlCall first = links.getFirst();
+    boolean spanFirst = first.getKind() == SqlKind.PLUS && isSpan(first.operand(0));
+    RexNode value = type(first.operand(spanFirst ? 1 : 0));
+    for (SqlCall link : links) {
+      SqlNode term = link.operand(spanFirst && link == first ? 0 : 1);
+      try {
+        value =
+            link.isA(SUMS) && isSpan(term)
+                ? shifted(value, term, link.getKind() == SqlKind.PLUS)
+                : calls.scalar(link.getOperator().getName(), value, type(term));
+      } catch (PlanException e) {
+        throw parsed.at(link, e);
       }
     }
-    return calls.scalar(plus ? "+" : "-", type(call.operand(0)), type(call.operand(1)));
+    depth = start;
+    return value;
+  }
+
+  /** A span is an interval, or a number times one. */
+  private boolean isSpan(SqlNode node) {
+    return factors(node).stream().anyMatch(factor -> Interval.of(parsed, factor).isPresent());
+  }
+
+  private RexNode shifted(RexNode time, SqlNode span, boolean forward) {
+    List<SqlNode> factors = factors(span);
+    int at = Interval.of(parsed, factors.get(0)).isPresent() ? 0 : 1;
+    RexNode times = factors.size() == 1 ? Rex.constant(1) : type(factors.get(1 - at));
+    return new TimeForms(semantics, scope)
+        .plus(
+            time,
+            Interval.of(parsed, factors.get(at)).orElseThrow(),
+            forward ? times : Folding.fold(calls.scalar("negate", times)));
+  }
+
+  private static List<SqlNode> factors(SqlNode node) {
+    return node.getKind() == SqlKind.TIMES ? ((SqlCall) node).getOperandList() : List.of(node);
   }
 
   private static RexNode negatedIf(boolean negated, RexNode condition) {

@@ -40,6 +40,9 @@ final class Expressions {
   private static final int LARGEST = 2_000_000;
   private static final int PROBE = 100_000;
 
+  /** Engines read SQL by recursion, and H2 does so on the caller's stack. */
+  private static final int DEEPEST = 80;
+
   private final Workspace workspace;
   private final Dialect dialect;
   private final Comparisons comparisons;
@@ -54,7 +57,7 @@ final class Expressions {
     this.fields = fields;
   }
 
-  /** Returns the innermost large operands that a translation has printed more than once. */
+  /** Returns the innermost operands that are too deep, or large and printed more than once. */
   Set<RexNode> repeated() {
     return repeated;
   }
@@ -71,21 +74,24 @@ final class Expressions {
     if (node instanceof RexInputRef field) {
       return fields.get(field.getIndex());
     }
+    Optional<Sql> leaf = leaf(node);
+    return computed(leaf.isPresent() ? leaf.get() : call((RexCall) node));
+  }
+
+  private Optional<Sql> leaf(RexNode node) {
     Type type = Rex.type(node);
-    return computed(
-        Rex.asConstant(node)
-            .map(
-                constant ->
-                    constant.value() == null
-                        ? dialect.literal(null, type).holding(Sql.Content.FOLDABLE)
-                        : dialect.literal(constant.value(), type))
-            .or(
-                () ->
-                    Rex.asParameter(node)
-                        .map(
-                            parameter ->
-                                dialect.syntax().placeholder(Parts.parameter(parameter), type)))
-            .orElseGet(() -> call((RexCall) node)));
+    return Rex.asConstant(node)
+        .map(
+            constant ->
+                constant.value() == null
+                    ? dialect.literal(null, type).holding(Sql.Content.FOLDABLE)
+                    : dialect.literal(constant.value(), type))
+        .or(
+            () ->
+                Rex.asParameter(node)
+                    .map(
+                        parameter ->
+                            dialect.syntax().placeholder(Parts.parameter(parameter), type)));
   }
 
   /** Casts a result that the engine may compute ahead, and turn into a NULL of no type. */
@@ -201,10 +207,18 @@ final class Expressions {
       return comparisons.inList(print(operands.get(0)), list.get()).holding(Sql.Content.FOLDABLE);
     }
     int repeatsBefore = repeats;
-    List<Sql> arguments = operands.stream().map(this::print).toList();
+    // A loop, as a stream's frames would fill the stack in a sum of hundreds of terms.
+    var arguments = new ArrayList<Sql>(operands.size());
+    for (RexNode operand : operands) {
+      arguments.add(print(operand));
+    }
+    return translated(call, arguments, repeats == repeatsBefore);
+  }
+
+  private Sql translated(RexCall call, List<Sql> arguments, boolean innermost) {
+    List<RexNode> operands = call.getOperands();
     Function<List<Sql>, Sql> translation = translation(call);
     Sql sql = translation.apply(arguments);
-    boolean innermost = repeats == repeatsBefore;
     if (sql.holds(Sql.Content.SUBQUERY)
         && Rex.overload(call).filter(MatchFunctions::measuresText).isPresent()) {
       workspace.useMatchSettings();
@@ -218,7 +232,10 @@ final class Expressions {
     for (int i = 0; innermost && i < arguments.size(); i++) {
       boolean fragile =
           dialect.has(Feature.FRAGILE_WINDOWS) && arguments.get(i).holds(Sql.Content.WINDOW);
-      if ((fragile || arguments.get(i).size() > Growth.REPEATED)
+      if (arguments.get(i).depth() >= DEEPEST && isMovable(operands.get(i))) {
+        repeated.add(operands.get(i));
+        repeats++;
+      } else if ((fragile || arguments.get(i).size() > Growth.REPEATED)
           && sql.size() > 2 * arguments.get(i).size()
           && isMovable(operands.get(i))) {
         var probe = new ArrayList<>(arguments);

@@ -40,6 +40,10 @@ public final class Cursor implements AutoCloseable {
     this.stopper = stopper;
     this.readers = new Driver.ValueReader[columns.size()];
     ResultSetMetaData metadata = result.getMetaData();
+    if (metadata.getColumnCount() == 0) {
+      // A driver that fetches ahead may keep the server's refusal until a row is asked for.
+      result.next();
+    }
     for (int i = 0; i < readers.length; i++) {
       Column column = columns.get(i);
       if (!driver.gives(column.type(), metadata.getColumnType(i + 1))) {

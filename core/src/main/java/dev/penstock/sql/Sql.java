@@ -34,6 +34,7 @@ public final class Sql {
   private final Type type;
   private final Precedence precedence;
   private int size = 1;
+  private int depth;
   private Set<Trait> traits = Set.of();
   private Set<Content> contents = Set.of();
   private @Nullable Object constant;
@@ -86,7 +87,7 @@ public final class Sql {
           order < 0 || (order == 0 && !chains) || unranked ? operand.parenthesised() : operand);
     }
     Sql joined = list(" " + operator + " ", wrapped);
-    return composed(joined.part, type, precedence, wrapped, 1);
+    return composed(joined.part, type, precedence, wrapped, 1).nested(1);
   }
 
   /** Returns an expression that shows the given ones, once for each time that they are listed. */
@@ -97,6 +98,7 @@ public final class Sql {
     Set<Content> contents = EnumSet.noneOf(Content.class);
     for (Sql inner : shown) {
       total += inner.size;
+      sql.depth = Math.max(sql.depth, inner.depth);
       contents.addAll(inner.contents);
       if (inner.is(Trait.COLLATED) && (type.is(Type.Kind.TEXT) || type.is(Type.Kind.UNKNOWN))) {
         sql.traits = Set.of(Trait.COLLATED);
@@ -181,6 +183,13 @@ public final class Sql {
     return copy;
   }
 
+  /** Returns this as it stands some levels down in another expression. */
+  Sql nested(int levels) {
+    Sql copy = typed(type);
+    copy.depth += levels;
+    return copy;
+  }
+
   /** Returns the shortest spelling that keeps its meaning beside another operand. */
   public Sql beside(Sql other) {
     return bare != null && other.bare == null ? bare : this;
@@ -231,6 +240,11 @@ public final class Sql {
     return size;
   }
 
+  /** Returns roughly how deep an engine recurses to read this. */
+  public int depth() {
+    return depth;
+  }
+
   /** Returns what jOOQ renders. */
   public QueryPart part() {
     return part;
@@ -252,6 +266,7 @@ public final class Sql {
   private Sql copy(Type newType, Precedence newPrecedence) {
     var copy = new Sql(part, newType, newPrecedence);
     copy.size = size;
+    copy.depth = depth;
     copy.traits = traits;
     copy.contents = contents;
     copy.constant = constant;

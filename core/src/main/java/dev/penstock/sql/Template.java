@@ -28,12 +28,18 @@ public final class Template {
       Pattern.compile(" ([=<>~]|<>|<=|>=|is|in|like|glob|regexp|between) ");
   private static final int CHARACTERS_PER_NODE = 16;
 
+  /** Brackets take a parser more stack than one more term of a sum does. */
+  private static final int LEVELS_OF_BRACKETS = 2;
+
+  /** An engine may compute NULLIF's first argument twice, so each one in it doubles the work. */
+  private static final int LEVELS_OF_NULLIF = 14;
+
   private final List<String> texts = new ArrayList<>();
   private final List<Hole> holes = new ArrayList<>();
   private final Precedence precedence;
   private final int ownSize;
 
-  private record Hole(int argument, boolean narrow, boolean delimited) {}
+  private record Hole(int argument, boolean narrow, boolean delimited, int levels) {}
 
   private Template(String template) {
     Matcher hole = HOLE.matcher(template);
@@ -41,10 +47,12 @@ public final class Template {
     while (hole.find()) {
       texts.add(template.substring(from, hole.start()));
       from = hole.end();
+      String before = template.substring(0, hole.start());
       boolean delimited =
-          OPENS.matcher(template.substring(0, hole.start())).find()
-              && CLOSES.matcher(template.substring(from)).find();
-      holes.add(new Hole(Integer.parseInt(hole.group(1)), hole.group(2) != null, delimited));
+          OPENS.matcher(before).find() && CLOSES.matcher(template.substring(from)).find();
+      int levels = before.endsWith("nullif(") ? LEVELS_OF_NULLIF : LEVELS_OF_BRACKETS;
+      holes.add(
+          new Hole(Integer.parseInt(hole.group(1)), hole.group(2) != null, delimited, levels));
     }
     texts.add(template.substring(from));
     precedence = precedenceOf(template);
@@ -70,7 +78,8 @@ public final class Template {
               && texts.get(0).isEmpty()
               && texts.get(1).startsWith(" is ")
               && argument.precedence().compareTo(Precedence.SUM) >= 0;
-      shown.add(hole.delimited() || arithmeticInComparison ? argument : argument.parenthesised());
+      Sql placed = hole.delimited() || arithmeticInComparison ? argument : argument.parenthesised();
+      shown.add(placed.nested(hole.levels()));
     }
     QueryPart part =
         Parts.of(

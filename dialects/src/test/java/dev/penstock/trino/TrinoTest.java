@@ -51,6 +51,15 @@ class TrinoTest {
     }
   }
 
+  @Test
+  void reportsARefusalThatComesBeforeAnyColumn() throws SQLException {
+    try (var shop = new Shop(TestEngine.TRINO)) {
+      Query<Row> orders = shop.db.prepare(ORDERS);
+      shop.sql.execute("drop table orders");
+      assertThatThrownBy(orders::list).hasMessageContaining("does not exist");
+    }
+  }
+
   private static Flow totals(Path folder, int rows) throws IOException {
     String lines =
         IntStream.rangeClosed(1, rows)
