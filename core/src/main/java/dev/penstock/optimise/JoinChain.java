@@ -3,6 +3,7 @@ package dev.penstock.optimise;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.tree.Input;
+import dev.penstock.tree.JoinKey;
 import dev.penstock.tree.Lists;
 import dev.penstock.tree.Nodes;
 import dev.penstock.tree.Rex;
@@ -13,7 +14,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
@@ -22,7 +22,6 @@ import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
@@ -66,15 +65,7 @@ record JoinChain(List<Link> links, List<RexNode> conditions, List<RexNode> outpu
 
     /** Returns the key by which a term ties this link to others, if it is one. */
     Optional<Key> key(RexNode term) {
-      if (!term.isA(SqlKind.EQUALS) && !term.isA(SqlKind.IS_NOT_DISTINCT_FROM)) {
-        return Optional.empty();
-      }
-      List<RexNode> sides = Rex.children(term);
-      return Stream.of(new Key(sides.get(0), sides.get(1)), new Key(sides.get(1), sides.get(0)))
-          .filter(key -> !Rex.read(key.own).isEmpty() && fields().contains(Rex.read(key.own)))
-          .filter(
-              key -> !Rex.read(key.other).isEmpty() && !fields().intersects(Rex.read(key.other)))
-          .findFirst();
+      return JoinKey.of(term, fields()).map(key -> new Key(key.left(), key.right()));
     }
   }
 

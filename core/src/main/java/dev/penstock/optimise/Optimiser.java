@@ -81,7 +81,6 @@ public final class Optimiser {
         improve
             && flow.keep() == Input.Shared.Keep.IF_REPEATED
             && dialect.has(Feature.RECOMPUTES_CTE)
-            && !dialect.has(Feature.BOUND_ROWS)
             && estimates.work(tree) * (demand.filters().size() - 1)
                 >= Math.max(Estimates.LARGE, estimates.rows(tree)) * JoinCosts.STORE;
     if (stored) {
@@ -95,10 +94,11 @@ public final class Optimiser {
     RelNode tree = flow.trees().get(0);
     boolean open =
         flow.keep() == Input.Shared.Keep.IF_REPEATED || flow.keep() == Input.Shared.Keep.TABLE;
+    if (!improve || !open) {
+      return tree;
+    }
     RexNode any = Rex.and(FilterFromOr.implied(filters, term -> true));
-    if (!improve
-        || !open
-        || any.isAlwaysTrue()
+    if (any.isAlwaysTrue()
         || any.nodeCount() > LARGEST_FILTER
         || estimates.work(tree) < Estimates.LARGE) {
       return tree;

@@ -3,6 +3,7 @@ package dev.penstock.schema;
 import dev.penstock.type.Column;
 import dev.penstock.type.Type;
 import java.util.Collections;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -23,5 +24,10 @@ public record TableColumn(String name, String sqlName, Type type, Set<Trait> tra
   /** Returns the name and type alone. */
   public Column column() {
     return new Column(name, type);
+  }
+
+  /** Returns the columns under the names that the database has for them. */
+  public static List<Column> asStored(List<TableColumn> columns) {
+    return columns.stream().map(column -> new Column(column.sqlName(), column.type())).toList();
   }
 }

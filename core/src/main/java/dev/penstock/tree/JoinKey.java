@@ -15,15 +15,22 @@ import org.apache.calcite.util.ImmutableBitSet;
 public record JoinKey(RexNode left, RexNode right, boolean nullsMatch) {
   /** Returns the key that one term of a condition is, if it is one. */
   public static Optional<JoinKey> of(RexNode term, int leftWidth) {
+    return of(term, ImmutableBitSet.range(leftWidth));
+  }
+
+  /** Returns the key that a term is between some fields, as its left side, and any others. */
+  public static Optional<JoinKey> of(RexNode term, ImmutableBitSet leftFields) {
     if (!term.isA(SqlKind.EQUALS) && !term.isA(SqlKind.IS_NOT_DISTINCT_FROM)) {
       return Optional.empty();
     }
     List<RexNode> sides = ((RexCall) term).getOperands();
     for (int i = 0; i < 2; i++) {
       ImmutableBitSet left = Rex.read(sides.get(i));
+      ImmutableBitSet right = Rex.read(sides.get(1 - i));
       if (!left.isEmpty()
-          && left.length() <= leftWidth
-          && Rex.read(sides.get(1 - i)).nextSetBit(0) >= leftWidth) {
+          && leftFields.contains(left)
+          && !right.isEmpty()
+          && !leftFields.intersects(right)) {
         return Optional.of(
             new JoinKey(sides.get(i), sides.get(1 - i), term.isA(SqlKind.IS_NOT_DISTINCT_FROM)));
       }

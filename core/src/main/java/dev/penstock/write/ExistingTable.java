@@ -21,7 +21,6 @@ import dev.penstock.tree.Keys;
 import dev.penstock.tree.Nodes;
 import dev.penstock.tree.Rex;
 import dev.penstock.tree.Scan;
-import dev.penstock.type.Column;
 import dev.penstock.type.Type;
 import java.sql.SQLException;
 import java.util.List;
@@ -148,7 +147,7 @@ final class ExistingTable {
   }
 
   private long insert(Program program) throws SQLException {
-    return session.write(Writer.insert(name, columns(), program));
+    return session.write(Writer.insert(name, TableColumn.asStored(written), program));
   }
 
   private long replace(Relation staged) throws SQLException {
@@ -163,7 +162,9 @@ final class ExistingTable {
     }
     Program program = start(prepared.compile(List.of(), staged.result()).program());
     for (QueryPart statement :
-        dialect.syntax().replace(name, program.query().statement().part(), columns())) {
+        dialect
+            .syntax()
+            .replace(name, program.query().statement().part(), TableColumn.asStored(written))) {
       session.write(statement);
     }
     return session.stagedRows();
@@ -238,9 +239,5 @@ final class ExistingTable {
     return keys.stream()
         .map(key -> NameMatch.require(key, prepared.resolved().result().names(), "key column"))
         .toList();
-  }
-
-  private List<Column> columns() {
-    return written.stream().map(column -> new Column(column.sqlName(), column.type())).toList();
   }
 }

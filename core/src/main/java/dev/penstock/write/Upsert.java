@@ -27,7 +27,7 @@ import org.jooq.impl.DSL;
  */
 record Upsert(Dialect dialect, QueryPart table, List<TableColumn> written, List<Integer> keys) {
   List<QueryPart> byIndex(Program program) {
-    List<Column> columns = columns();
+    List<Column> columns = TableColumn.asStored(written);
     return dialect
         .syntax()
         .upsert(
@@ -50,11 +50,12 @@ record Upsert(Dialect dialect, QueryPart table, List<TableColumn> written, List<
     Sql same = sameKey(values);
     var statements = new ArrayList<QueryPart>();
     if (keys.size() < written.size()) {
-      statements.add(engine.update(table, rows, others(columns()), others(values), same));
+      statements.add(
+          engine.update(table, rows, others(TableColumn.asStored(written)), others(values), same));
     }
     statements.add(engine.forgetMatched(table, rows, same));
     QueryPart rest = DSL.sql("select {0} from {1}", Syntax.columnNames(staged), rows.sqlName());
-    statements.add(Syntax.insert(table, rest, columns()));
+    statements.add(Syntax.insert(table, rest, TableColumn.asStored(written)));
     return statements;
   }
 
@@ -84,9 +85,5 @@ record Upsert(Dialect dialect, QueryPart table, List<TableColumn> written, List<
         .filter(i -> !keys.contains(i))
         .mapToObj(all::get)
         .toList();
-  }
-
-  private List<Column> columns() {
-    return written.stream().map(column -> new Column(column.sqlName(), column.type())).toList();
   }
 }

@@ -159,7 +159,10 @@ final class MariaDbSyntax extends Syntax {
   @Override
   public List<QueryPart> upsert(
       QueryPart table, QueryPart rows, List<Column> columns, List<Column> updated, Sql sameKey) {
-    QueryPart source = source(rows, columns);
+    QueryPart source =
+        DSL.sql(
+            "(\nwith penstock_source ({0}) as (\n{1}\n) select * from penstock_source\n) as {2}",
+            columnNames(columns), rows, DSL.name(SOURCE));
     QueryPart target = DSL.sql("{0} as {1}", table, DSL.name(TARGET));
     QueryPart insert =
         DSL.sql(
@@ -179,12 +182,6 @@ final class MariaDbSyntax extends Syntax {
   @Override
   public Optional<ScanningUpsert> scanningUpsert() {
     return Optional.of(new MariaDbUpsert());
-  }
-
-  private static QueryPart source(QueryPart rows, List<Column> columns) {
-    return DSL.sql(
-        "(\nwith penstock_source ({0}) as (\n{1}\n) select * from penstock_source\n) as {2}",
-        columnNames(columns), rows, DSL.name(SOURCE));
   }
 
   /** The two servers spell VALUES differently, and MariaDB cannot name its columns. */

@@ -41,7 +41,6 @@ public final class Trino implements Engine {
             Feature.DEEP_NESTING,
             Feature.PARAMETERS_IN_CTE,
             Feature.BOUND_ROWS,
-            Feature.RECOMPUTES_CTE,
             Feature.COMPUTES_ONCE),
         syntax,
         sql,
