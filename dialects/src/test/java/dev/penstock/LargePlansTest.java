@@ -132,9 +132,11 @@ class LargePlansTest {
   @MethodSource("dev.penstock.testdata.TestEngine#available")
   void takesLongSumsAndNestedDivisions(TestEngine engine) {
     try (var shop = new Shop(engine)) {
+      // Trino puts the parts of a sum together again, and refuses it if its own stack runs out.
+      int terms = engine == TestEngine.TRINO ? 100 : 590;
       Map<Flow, Double> flows =
           Map.of(
-              ONE.derive("x", "x" + " + x".repeat(590)), 591.0,
+              ONE.derive("x", "x" + " + x".repeat(terms)), terms + 1.0,
               ONE.derive("x", "(2 / ".repeat(61) + "x" + ")".repeat(61)), 2.0,
               repeat(ONE, 61, flow -> flow.derive("x", "2 / x")), 2.0);
       flows.forEach(

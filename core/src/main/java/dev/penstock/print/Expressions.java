@@ -41,7 +41,7 @@ final class Expressions {
   private static final int PROBE = 100_000;
 
   /** Engines read SQL by recursion, and H2 does so on the caller's stack. */
-  private static final int DEEPEST = 80;
+  private static final int DEEPEST = 200;
 
   private final Workspace workspace;
   private final Dialect dialect;

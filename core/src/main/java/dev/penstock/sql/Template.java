@@ -29,10 +29,10 @@ public final class Template {
   private static final int CHARACTERS_PER_NODE = 16;
 
   /** Brackets take a parser more stack than one more term of a sum does. */
-  private static final int LEVELS_OF_BRACKETS = 2;
+  private static final int LEVELS_OF_BRACKETS = 4;
 
   /** An engine may compute NULLIF's first argument twice, so each one in it doubles the work. */
-  private static final int LEVELS_OF_NULLIF = 14;
+  private static final int LEVELS_OF_NULLIF = 32;
 
   private final List<String> texts = new ArrayList<>();
   private final List<Hole> holes = new ArrayList<>();
