@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Seeded names, addresses and places, as CSV files. */
-final class Samples {
+public final class Samples {
   private static final Map<String, String> CONSONANTS =
       Map.of("latin", "rnlstmdkbghcvpjzfw", "cyrillic", "нрлвкстмдбгпшзчхжф");
   private static final Map<String, String> VOWELS = Map.of("latin", "aeoiuy", "cyrillic", "аоеиуя");
@@ -27,7 +27,7 @@ final class Samples {
   private final List<String> common;
 
   /** The kind is {@code latin}, {@code cyrillic} or {@code addresses}. */
-  Samples(String kind) {
+  public Samples(String kind) {
     addresses = kind.equals("addresses");
     consonants =
         requireNonNull(
@@ -102,7 +102,8 @@ final class Samples {
         file, Stream.concat(Stream.of(header), IntStream.range(0, rows).mapToObj(row)).toList());
   }
 
-  private String name() {
+  /** Returns the next name or address. */
+  public String name() {
     String first = common.get(skewed(common.size()));
     return addresses
         ? 1

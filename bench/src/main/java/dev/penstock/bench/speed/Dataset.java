@@ -27,10 +27,13 @@ record Dataset(String name, List<Generated> tables) {
     }
   }
 
+  Path folder() {
+    return Path.of(System.getProperty("penstock.root", ".."), "bench", "target", "data", name);
+  }
+
   /** Returns a table's file, which is written if it is missing. */
   Path file(Generated table) throws IOException {
-    Path folder =
-        Path.of(System.getProperty("penstock.root", ".."), "bench", "target", "data", name);
+    Path folder = folder();
     Path file = Files.createDirectories(folder).resolve(table.name + ".csv");
     if (!Files.exists(file)) {
       Path partial = folder.resolve("partial");

@@ -81,7 +81,7 @@ public final class Scaling {
   private static Map<String, Double> times(TestEngine engine, int rows, String pattern)
       throws Exception {
     Dataset shop = Shop.of(rows, false);
-    Path folder = shop.file(shop.tables().get(0)).toAbsolutePath().resolveSibling(".");
+    Path folder = shop.folder().toAbsolutePath();
     var times = new LinkedHashMap<String, Double>();
     try (TestDatabase database = Dataset.database(engine, null);
         Penstock db = Penstock.open(database.url());

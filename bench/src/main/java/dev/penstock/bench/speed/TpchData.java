@@ -11,6 +11,7 @@ import io.trino.tpch.TpchTable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
@@ -18,7 +19,7 @@ import java.util.Map;
 import java.util.stream.StreamSupport;
 
 /** The tables, the reference SQL and the answers of TPC-H, from Trino's generator. */
-final class TpchData {
+public final class TpchData {
   static final int QUERIES = 22;
 
   /** The scale for which the generator has answers. */
@@ -36,6 +37,15 @@ final class TpchData {
     return new Dataset(
         "tpch-" + scale,
         TpchTable.getTables().stream().map(table -> generated(table, scale)).toList());
+  }
+
+  /** Returns a folder with the smallest tables as CSV files. */
+  public static Path files() throws IOException {
+    Dataset tables = at(ANSWERED);
+    for (Dataset.Generated table : tables.tables()) {
+      tables.file(table);
+    }
+    return tables.folder();
   }
 
   private static <E extends TpchEntity> Dataset.Generated generated(

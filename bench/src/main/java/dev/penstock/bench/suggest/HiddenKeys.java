@@ -3,6 +3,7 @@ package dev.penstock.bench.suggest;
 import dev.penstock.Flow;
 import dev.penstock.Penstock;
 import dev.penstock.Row;
+import dev.penstock.bench.speed.TpchData;
 import dev.penstock.plan.Key;
 import dev.penstock.suggest.JoinBuilder;
 import dev.penstock.suggest.JoinSuggestion;
@@ -19,17 +20,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * Counts the foreign keys that come first with no constraint to go by, and the suggestions for
  * tables that have none between them. The argument is a folder of CSV files with a {@code
- * _foreign_keys.csv} of {@code table,column,ref_table,ref_column}.
+ * _foreign_keys.csv} of {@code table,column,ref_table,ref_column}. With none it generates TPC-H's
+ * tables.
  */
 public final class HiddenKeys {
   private HiddenKeys() {}
 
   /** Tries every pair of tables. */
   public static void main(String[] args) throws IOException {
-    if (args.length != 1) {
-      throw new IllegalArgumentException("give a folder of CSV files with a _foreign_keys.csv");
-    }
-    Path folder = Path.of(args[0]);
+    Path folder = args.length > 0 ? Path.of(args[0]) : tpch();
     List<String> tables;
     try (Stream<Path> files = Files.list(folder)) {
       tables =
@@ -59,6 +58,25 @@ public final class HiddenKeys {
       }
       tally.forEach((verdict, count) -> System.out.println(verdict + ": " + count));
     }
+  }
+
+  private static Path tpch() throws IOException {
+    Path folder = TpchData.files();
+    Files.writeString(
+        folder.resolve("_foreign_keys.csv"),
+        """
+        table,column,ref_table,ref_column
+        nation,n_regionkey,region,r_regionkey
+        supplier,s_nationkey,nation,n_nationkey
+        customer,c_nationkey,nation,n_nationkey
+        partsupp,ps_partkey,part,p_partkey
+        partsupp,ps_suppkey,supplier,s_suppkey
+        orders,o_custkey,customer,c_custkey
+        lineitem,l_orderkey,orders,o_orderkey
+        lineitem,l_partkey,part,p_partkey
+        lineitem,l_suppkey,supplier,s_suppkey
+        """);
+    return folder;
   }
 
   private static String verdict(

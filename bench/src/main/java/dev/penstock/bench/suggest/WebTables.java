@@ -21,19 +21,17 @@ import java.util.stream.Stream;
 /**
  * Measures the precision and recall of the first suggestion's rows. The argument is a folder laid
  * out as the Auto-Join benchmark is: a folder per pair, with {@code source.csv}, {@code target.csv}
- * and {@code ground truth.csv}, whose columns are those of the other two side by side.
+ * and {@code ground truth.csv}, whose columns are those of the other two side by side. With no
+ * argument the pairs are generated.
  */
 public final class WebTables {
   private WebTables() {}
 
   /** Prints each pair's figures and their means. A pair with no suggestion has recall 0. */
   public static void main(String[] args) throws IOException {
-    if (args.length != 1) {
-      throw new IllegalArgumentException("give a folder laid out as the Auto-Join benchmark is");
-    }
     var precision = new DoubleSummaryStatistics();
     var recall = new DoubleSummaryStatistics();
-    try (Stream<Path> pairs = Files.list(Path.of(args[0]));
+    try (Stream<Path> pairs = Files.list(args.length > 0 ? Path.of(args[0]) : SamplePairs.write());
         Penstock db = Penstock.open()) {
       for (Path pair : pairs.filter(Files::isDirectory).sorted().toList()) {
         long start = System.nanoTime();
