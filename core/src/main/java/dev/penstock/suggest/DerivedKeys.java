@@ -36,6 +36,7 @@ final class DerivedKeys {
 
   private static final int MORE_INPUTS = 3;
   private static final double LEAST_MATCHED = 0.3;
+  private static final double KEPT_APART = 0.9;
 
   private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}]+");
 
@@ -87,6 +88,7 @@ final class DerivedKeys {
       for (Supplier<Optional<Pairing>> way : ways) {
         if (!isComplete(found)) {
           way.get()
+              .filter(pairing -> pairing.overlap().uniqueness() >= Overlap.NEARLY_UNIQUE)
               .ifPresent(
                   pairing -> found.add(pairing.changed("learned from the rows", LEAST_MATCHED)));
         }
@@ -124,7 +126,14 @@ final class DerivedKeys {
                         columns.reversed().stream()
                             .filter(pair -> key.value(pair.right()) != null)
                             .toList())
+                    .filter(other -> keepsApart(key) || keepsApart(other))
                     .map(other -> Pairing.of(key, other)));
+  }
+
+  /** Cut far enough, any two texts share a word, and so do the rows of each among themselves. */
+  private static boolean keepsApart(SideKey key) {
+    return key.uniqueness()
+        >= Math.max(Overlap.NEARLY_UNIQUE, KEPT_APART * key.source().uniqueness());
   }
 
   /** Returns the longest run of whole words of one text that the other has too. */

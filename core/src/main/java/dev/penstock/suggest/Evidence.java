@@ -2,7 +2,12 @@ package dev.penstock.suggest;
 
 import dev.penstock.type.Type;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -20,6 +25,8 @@ record Evidence(double belief, boolean named, double needed, List<String> reason
 
   /** The same for days and years, which any two tables of one period share. */
   private static final double PERIODS = 0.5;
+
+  private static final Pattern NO_LETTER = Pattern.compile("\\P{L}+");
 
   static Evidence of(SideKey left, SideKey right, Overlap overlap) {
     boolean leftRefers = left.uniqueness() <= right.uniqueness();
@@ -76,7 +83,10 @@ record Evidence(double belief, boolean named, double needed, List<String> reason
     List<Range> sources =
         Stream.of(child, parent)
             .filter(key -> !key.source().equals(key))
-            .flatMap(key -> Range.of(key.source()).stream())
+            .flatMap(
+                key ->
+                    (isRelabelled(key) ? Range.ofLabels(key.source()) : Range.of(key.source()))
+                        .stream())
             .toList();
     List<Range> all = Stream.concat(ranges.stream(), sources.stream()).toList();
     if (all.stream().anyMatch(range -> range.density() > 0.75)) {
@@ -91,6 +101,17 @@ record Evidence(double belief, boolean named, double needed, List<String> reason
     // Squared, because real values cluster and so meet somewhat more often than chance would have
     // it.
     return VALUES * Math.pow((matched - chance) / (1 - chance) / matched, 2);
+  }
+
+  /** Returns whether a key has lost the letters of its source, so that they prove nothing. */
+  private static boolean isRelabelled(SideKey key) {
+    return Collections.disjoint(letters(key), letters(key.source()));
+  }
+
+  private static Set<String> letters(SideKey key) {
+    return key.counts().keySet().stream()
+        .map(value -> NO_LETTER.matcher(value.toString()).replaceAll("").toLowerCase(Locale.ROOT))
+        .collect(Collectors.toSet());
   }
 
   /** Short codes fill their alphabet too: half of all US states are also the code of a country. */

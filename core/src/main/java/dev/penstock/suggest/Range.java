@@ -2,6 +2,8 @@ package dev.penstock.suggest;
 
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -14,15 +16,37 @@ import org.jspecify.annotations.Nullable;
  */
 record Range(long least, long most, int values, double density) {
   private static final Pattern DIGITS = Pattern.compile("0|[1-9]\\d{0,17}");
+  private static final Pattern LABEL = Pattern.compile("(\\D+)(\\d{1,18})");
 
   /** Returns the range of a key whose values are nearly all whole numbers, even as text. */
   static Optional<Range> of(SideKey key) {
-    if (key.counts().keySet().stream().limit(20).noneMatch(value -> number(value) != null)) {
+    return of(key, Range::number);
+  }
+
+  /** Returns the same, or that of the numbers in labels such as {@code Clerk#007}. */
+  static Optional<Range> ofLabels(SideKey key) {
+    Matcher first =
+        LABEL.matcher(key.counts().keySet().stream().findFirst().map(String::valueOf).orElse(""));
+    if (!first.matches()) {
+      return of(key);
+    }
+    return of(
+        key,
+        value -> {
+          Matcher label = LABEL.matcher(value.toString());
+          return label.matches() && label.group(1).equals(first.group(1))
+              ? Long.valueOf(label.group(2))
+              : null;
+        });
+  }
+
+  private static Optional<Range> of(SideKey key, Function<Object, @Nullable Long> number) {
+    if (key.counts().keySet().stream().limit(20).map(number).noneMatch(Objects::nonNull)) {
       return Optional.empty();
     }
     long[] numbers =
         key.counts().keySet().stream()
-            .map(Range::number)
+            .map(number)
             .filter(Objects::nonNull)
             .mapToLong(Long::longValue)
             .sorted()

@@ -166,6 +166,25 @@ class JoinBuilderTest {
   }
 
   @Test
+  void twoNumberedListsDoNotJoinByTradingLabels() {
+    Flow clerks = rows(60, i -> Map.of("clerk", "Clerk#" + (1001 + i + "").substring(1)));
+    Flow vans = rows(40, i -> Map.of("van", "Van#" + (1001 + i + "").substring(1)));
+    Flow shifts = rows(40, i -> Map.of("worker", "CLERK " + (1001 + i + "").substring(1)));
+
+    assertThat(keys(clerks, vans)).isEmpty();
+    assertThat(keys(clerks, shifts)).hasSize(1);
+  }
+
+  @Test
+  void freeTextsDoNotJoinOnWordsThatTheyHappenToShare() {
+    var dice = new Random(1);
+    IntFunction<Map<String, Object>> remark =
+        i -> Map.of("comment", dice.ints(6, 0, 30).mapToObj(LAST::get).collect(joining(" ")));
+
+    assertThat(keys(rows(600, remark), rows(800, remark))).isEmpty();
+  }
+
+  @Test
   void aTableRefersToItself() {
     Flow staff =
         rows(
