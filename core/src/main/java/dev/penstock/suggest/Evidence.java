@@ -36,7 +36,9 @@ record Evidence(double belief, boolean named, double needed, List<String> reason
     double values = values(child, parent, overlap);
     boolean identifier = Names.isIdentifier(left) || Names.isIdentifier(right);
     var reasons = new ArrayList<String>();
-    if (names >= 0.7) {
+    if (values == 0 && !identifier && (isRelabelled(left) || isRelabelled(right))) {
+      return new Evidence(0, false, 0, List.of());
+    } else if (names >= 0.7) {
       reasons.add("names agree");
     } else if (values == 0) {
       return ofCounters(child, parent, overlap);
@@ -105,7 +107,7 @@ record Evidence(double belief, boolean named, double needed, List<String> reason
 
   /** Returns whether a key has lost the letters of its source, so that they prove nothing. */
   private static boolean isRelabelled(SideKey key) {
-    return Collections.disjoint(letters(key), letters(key.source()));
+    return !key.source().equals(key) && Collections.disjoint(letters(key), letters(key.source()));
   }
 
   private static Set<String> letters(SideKey key) {

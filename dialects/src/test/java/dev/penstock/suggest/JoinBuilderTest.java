@@ -172,6 +172,7 @@ class JoinBuilderTest {
     Flow shifts = rows(40, i -> Map.of("worker", "CLERK " + (1001 + i + "").substring(1)));
 
     assertThat(keys(clerks, vans)).isEmpty();
+    assertThat(keys(clerks.rename("clerk", "name"), vans.rename("van", "name"))).isEmpty();
     assertThat(keys(clerks, shifts)).hasSize(1);
   }
 
