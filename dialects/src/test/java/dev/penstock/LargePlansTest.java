@@ -116,27 +116,28 @@ class LargePlansTest {
                 .isInstanceOf(PlanException.class)
                 .hasMessageContaining("may nest 200 deep");
           });
-      assertThat(
-              shop.db
-                  .prepare(
-                      ONE.filter(
-                          IntStream.range(0, 2000)
-                              .mapToObj(i -> "x = " + i)
-                              .collect(joining(" or "))))
-                  .count())
-          .isEqualTo(1);
     }
   }
 
   @ParameterizedTest
   @MethodSource("dev.penstock.testdata.TestEngine#available")
-  void takesLongSumsAndNestedDivisions(TestEngine engine) {
+  void takesLongRunsAndNestedDivisions(TestEngine engine) {
     try (var shop = new Shop(engine)) {
-      // Trino puts the parts of a sum together again, and refuses it if its own stack runs out.
+      // Trino puts the parts together again, and refuses what it cannot compile.
       int terms = engine == TestEngine.TRINO ? 100 : 590;
       Map<Flow, Double> flows =
           Map.of(
               ONE.derive("x", "x" + " + x".repeat(terms)), terms + 1.0,
+              ONE.filter(
+                      IntStream.range(0, 4 * terms)
+                          .mapToObj(i -> "x = " + i)
+                          .collect(joining(" or "))),
+                  1.0,
+              ONE.filter(
+                      IntStream.range(0, 2 * terms)
+                          .mapToObj(i -> "x + " + i + " = 2")
+                          .collect(joining(" or "))),
+                  1.0,
               ONE.derive("x", "(2 / ".repeat(61) + "x" + ")".repeat(61)), 2.0,
               repeat(ONE, 61, flow -> flow.derive("x", "2 / x")), 2.0);
       flows.forEach(

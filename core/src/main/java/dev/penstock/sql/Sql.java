@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jooq.Field;
 import org.jooq.QueryPart;
 import org.jooq.SQLDialect;
@@ -29,6 +30,9 @@ public final class Sql {
     /** A conversion that fails on bad data, and so must not see rows that were removed. */
     FALLIBLE
   }
+
+  /** SQLite nests a run of ORs as deep as it is long, and refuses a depth of 1,000. */
+  private static final int LONGEST_RUN = 250;
 
   private final QueryPart part;
   private final Type type;
@@ -77,6 +81,14 @@ public final class Sql {
   /** Joins operands with a left-associative operator, with no more parentheses than it needs. */
   public static Sql infix(Type type, String operator, Precedence precedence, List<Sql> operands) {
     boolean associative = precedence == Precedence.AND || precedence == Precedence.OR;
+    if (associative && operands.size() > LONGEST_RUN) {
+      int half = operands.size() / 2;
+      List<Sql> halves =
+          Stream.of(operands.subList(0, half), operands.subList(half, operands.size()))
+              .map(part -> infix(type, operator, precedence, part).parenthesised())
+              .toList();
+      return infix(type, operator, precedence, halves);
+    }
     var wrapped = new ArrayList<Sql>();
     for (Sql operand : operands) {
       int order = operand.precedence.compareTo(precedence);

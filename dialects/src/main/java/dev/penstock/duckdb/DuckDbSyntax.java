@@ -41,6 +41,12 @@ final class DuckDbSyntax extends Syntax {
     return Integer.MAX_VALUE;
   }
 
+  /** Its time grows with the square of the number of filters, and a pivot has one a column. */
+  @Override
+  public boolean filtersAggregates() {
+    return false;
+  }
+
   @Override
   public String typeName(Type type) {
     return switch (type.kind()) {
