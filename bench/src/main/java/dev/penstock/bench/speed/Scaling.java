@@ -22,17 +22,20 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
  * Every step, source, format and write mode at 100,000 rows and at a million, on tables with no
- * index. On a server each is a command with a small heap; on H2 it is a call of the Java API, which
- * reads the files that a run on a server has written.
+ * index. On a server each is a command with a small heap; on an embedded engine it is a call of the
+ * Java API, which reads the files that a run on a server has written.
  */
 public final class Scaling {
   static final int HEAP_MEGABYTES = 64;
 
+  private static final Set<TestEngine> EMBEDDED =
+      Set.of(TestEngine.H2, TestEngine.SQLITE, TestEngine.DUCKDB);
   private static final int SMALL = 100_000;
   private static final Pattern PHASE = Pattern.compile("_ms=(\\d+)");
 
@@ -64,9 +67,18 @@ public final class Scaling {
 
   /** Takes {@code ENGINE [PATTERN]}, which picks jobs by their names. */
   public static void main(String[] arguments) throws Exception {
-    run(
-        TestEngine.valueOf(arguments[0].toUpperCase(Locale.ROOT)),
-        arguments.length > 1 ? arguments[1] : ".*");
+    for (Growth job :
+        run(
+            TestEngine.valueOf(arguments[0].toUpperCase(Locale.ROOT)),
+            arguments.length > 1 ? arguments[1] : ".*")) {
+      System.out.printf(
+          Locale.ROOT,
+          "%-20s %7.0f ms %7.0f ms %5.1fx%n",
+          job.name,
+          job.small,
+          job.large,
+          job.times());
+    }
   }
 
   static List<Growth> run(TestEngine engine, String pattern) throws Exception {
@@ -89,7 +101,7 @@ public final class Scaling {
       shop.load(database, db);
       duckdb.execute("copy (from '%s/sales.csv') to '%s/out.parquet'".formatted(folder, folder));
       for (Job job : jobs(folder)) {
-        boolean inProcess = engine == TestEngine.H2;
+        boolean inProcess = EMBEDDED.contains(engine);
         if (job.name.matches(pattern) && !(inProcess && job.name.startsWith("format"))) {
           double millis =
               inProcess
