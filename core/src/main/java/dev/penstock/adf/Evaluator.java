@@ -36,6 +36,11 @@ final class Evaluator implements Translator {
   }
 
   @Override
+  public boolean lists(Overload overload) {
+    return false;
+  }
+
+  @Override
   public Sql translate(Overload overload, Type type, List<Sql> arguments, Call.Clauses clauses) {
     return literal(null, type);
   }

@@ -58,6 +58,12 @@ public record Dialect(
   }
 
   @Override
+  public boolean lists(Overload overload) {
+    return translations.containsKey(overload.signature())
+        || translations.containsKey(overload.name());
+  }
+
+  @Override
   public Sql translate(Overload overload, Type type, List<Sql> arguments, Call.Clauses clauses) {
     Translation translation =
         translations.getOrDefault(

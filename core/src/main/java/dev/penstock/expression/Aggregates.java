@@ -258,6 +258,11 @@ final class Aggregates {
     }
 
     @Override
+    public boolean isWindow() {
+      return true;
+    }
+
+    @Override
     public RexNode add(Aggregation aggregation) {
       if (!aggregation.fitsWindow()) {
         throw new PlanException(

@@ -14,6 +14,11 @@ public interface Grouping {
   /** Returns the values, in the input's scope, that make a group. */
   List<RexNode> keys();
 
+  /** Returns whether the groups are a window's partitions. */
+  default boolean isWindow() {
+    return false;
+  }
+
   /** Returns what stands for the result of a call. */
   RexNode add(Aggregation aggregation);
 }

@@ -8,6 +8,7 @@ import dev.penstock.tree.Rex;
 import dev.penstock.tree.WindowSpec;
 import dev.penstock.type.Type;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.apache.calcite.rex.RexNode;
@@ -42,8 +43,8 @@ final class Statistics {
             .toList();
     RexNode x = filter == null ? numbers.get(0) : Rex.when(filter, numbers.get(0));
     return switch (name) {
-      case "median" -> percentile(x, Rex.constant(0.5));
-      case "percentile" -> percentile(x, Folding.fold(numbers.get(1)));
+      case "median" -> percentile(arguments.get(0), x, Rex.constant(0.5));
+      case "percentile" -> percentile(arguments.get(0), x, Folding.fold(numbers.get(1)));
       case "skewness" ->
           ofMoments(
               x,
@@ -60,11 +61,23 @@ final class Statistics {
     };
   }
 
-  /** Each row weighs by how near its rank is to the wanted one, so at most two rows count. */
-  private RexNode percentile(RexNode x, RexNode fraction) {
+  private RexNode percentile(RexNode written, RexNode x, RexNode fraction) {
     if (Rex.value(fraction).filter(value -> (Double) value >= 0 && (Double) value <= 1).isEmpty()) {
       throw new PlanException("the fraction of percentile is a constant from 0 to 1.");
     }
+    boolean exact =
+        Rex.type(written).is(Type.Kind.INTEGER) || Rex.type(written).is(Type.Kind.DECIMAL);
+    String kind = exact ? Rex.type(written).kind().name().toLowerCase(Locale.ROOT) : "double";
+    Aggregation own =
+        Aggregation.of(
+            "percentile_cont(" + kind + ", const double)", exact ? written : x, fraction);
+    return !grouping.isWindow() && typer.semantics().translator().lists(own.overload())
+        ? grouping.add(own.where(exact ? filter : null))
+        : weighed(x, fraction);
+  }
+
+  /** Each row weighs by how near its rank is to the wanted one, so at most two rows count. */
+  private RexNode weighed(RexNode x, RexNode fraction) {
     RexNode rank = WindowSpec.of(grouping.keys(), List.of(OrderKey.ascending(x))).rowNumber();
     RexNode weight =
         formula(

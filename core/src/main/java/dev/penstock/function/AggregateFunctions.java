@@ -116,6 +116,13 @@ final class AggregateFunctions {
   }
 
   private static void statistics(Declarations table, List<Declarations.Entry> added) {
+    // Used only where a dialect lists it; elsewhere a percentile is built from windows.
+    for (String kind : List.of("integer", "decimal", "double")) {
+      added.add(
+          table.add(
+              "percentile_cont(" + kind + ", const double): double",
+              "percentile_cont({1}) within group (order by {0}){over}"));
+    }
     for (String of : List.of("samp", "pop")) {
       String whose = of.equals("samp") ? " of a sample." : " of a whole population.";
       added.add(

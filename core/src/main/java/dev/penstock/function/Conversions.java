@@ -144,6 +144,9 @@ public final class Conversions {
     table.add(
         "to_decimal(text)",
         call -> fitted(call, call.cast(spelled(call, Type.Kind.DECIMAL), Type.DECIMAL)));
+    // The length of a text that is known to be ASCII, which some engines find far faster.
+    table.add(
+        "ascii_length(text): integer", call -> call.call("char_length(text)", call.argument(0)));
     // A number that is close enough to what a text spells to tell whether a double holds that.
     table.add("magnitude(text): decimal", call -> call.cast(call.argument(0), Type.DECIMAL));
     table.add(
@@ -176,7 +179,7 @@ public final class Conversions {
             ? call.fill(
                 "{1} and {2} < {3}",
                 matches,
-                call.call("char_length(text)", call.argument(0)),
+                call.call("ascii_length(text)", call.argument(0)),
                 call.literal(LONGEST_NUMBER))
             : matches);
   }

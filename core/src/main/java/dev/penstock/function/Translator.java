@@ -10,6 +10,9 @@ public interface Translator {
   /** Returns the SQL of a call on this engine. */
   Sql translate(Overload overload, Type type, List<Sql> arguments, Call.Clauses clauses);
 
+  /** Returns whether the dialect names a function, as it must for one that not every engine has. */
+  boolean lists(Overload overload);
+
   /** Returns the literal of a value. */
   Sql literal(@Nullable Object value, Type type);
 

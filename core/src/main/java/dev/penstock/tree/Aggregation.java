@@ -66,7 +66,7 @@ public record Aggregation(
 
   /** Returns whether every engine can compute this over a window. */
   public boolean fitsWindow() {
-    return !distinct && order.isEmpty();
+    return !distinct && order.isEmpty() && !overload.name().equals("percentile_cont");
   }
 
   /** Returns this over a window. Aggregates skip NULLs, so a filter becomes a CASE. */

@@ -43,6 +43,12 @@ final class DuckDbFunctions extends SharedFunctions {
     add(
         "add_seconds",
         call -> call.fill("{0} + to_microseconds({2} * 1000000)", call.wide(call.argument(1))));
+    add("percentile_cont(double, const double)", "quantile_cont({0}, {1}){over}");
+    for (String kind : List.of("integer", "decimal")) {
+      add(
+          "percentile_cont(" + kind + ", const double)",
+          "quantile_cont(cast({0} as double), {1}){over}");
+    }
     add("epoch", call -> call.wide(call.fill("epoch(date_trunc('second', {0}))")));
   }
 

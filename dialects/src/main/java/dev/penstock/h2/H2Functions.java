@@ -63,6 +63,7 @@ final class H2Functions {
                 Type.INTEGER,
                 "char_length({0})",
                 replace(call, call.argument(0), call.literal(WIDE_CHARACTER), ".")));
+    sql.put("ascii_length", Translation.of("char_length({0})"));
     sql.put("substring", H2Functions::substring);
     sql.put(
         "left",
@@ -145,6 +146,12 @@ final class H2Functions {
             call.fill(
                 "cast(sum({distinct}{0}){over} as double precision) /"
                     + " nullif(count({distinct}{0}){over}, 0)"));
+    // Its percentile of doubles fails on large and infinite ones.
+    for (String kind : List.of("integer", "decimal")) {
+      sql.put(
+          "percentile_cont(" + kind + ", const double)",
+          call -> call.cast(call.standard(), Type.DOUBLE));
+    }
     // A remainder has the type of its divisor, which may lack the dividend's places.
     sql.put(
         "mod(decimal, decimal)",

@@ -79,6 +79,9 @@ final class PostgresFunctions {
         "round(double)",
         Translation.of("cast(round(cast(cast({0} as text) as numeric)) as double precision)"));
     sql.put("div(decimal, decimal)", call -> call.wide(call.fill("div({0}, nullif({1}, 0))")));
+    // Its percentile of doubles is NaN beside an infinity, and infinite between two huge values.
+    sql.put("percentile_cont(integer, const double)", Call::standard);
+    sql.put("percentile_cont(decimal, const double)", Call::standard);
     sql.put("bucket_seconds", Translation.of("date_bin({1} * interval '1' second, {0}, {2})"));
     sql.put("format_time", PostgresFunctions::format);
     sql.put("regexp_like", call -> call.fill("{2} ~ {3}", ascii(call), regex(call)));
