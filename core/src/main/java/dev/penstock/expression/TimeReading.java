@@ -1,7 +1,5 @@
 package dev.penstock.expression;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.penstock.function.TimeLayout;
 import dev.penstock.function.TimePattern;
 import dev.penstock.tree.Rex;
@@ -71,26 +69,19 @@ final class TimeReading {
       }
     }
     RexNode padded = replace(arranged, "([-: ])([0-9])\\b", "$10$2");
-    RexNode time =
-        Rex.call(
-            "to_timestamp(text)",
-            Rex.when(calls.scalar("regexp_like", text, Rex.constant(regex)), padded));
+    RexNode spelled = Rex.when(matches(text, regex), padded);
+    RexNode time = Rex.call("to_timestamp(text)", spelled);
     if (!groups.containsKey(TimePattern.Part.CLOCK_HOUR)) {
       return time;
     }
-    String shift =
-        "(case when half = 'pm' then 12 else 0 end - case when clock = '12' then 12 else 0 end) *"
-            + " 3600";
-    return calls.scalar(
-        "add_seconds",
-        time,
+    // Tests, not extractions: an engine matches far faster when it need not report groups.
+    RexNode shift =
         semantics.formula(
-            shift,
+            "(case when pm then 12 else 0 end - case when twelve then 12 else 0 end) * 3600",
             Map.of(
-                "half",
-                extract(text, TimePattern.Part.AM_PM),
-                "clock",
-                extract(text, TimePattern.Part.CLOCK_HOUR))));
+                "pm", matches(text, regex.replace("(am|pm)", "pm")),
+                "twelve", calls.scalar("contains", spelled, Rex.constant(" 12:"))));
+    return calls.scalar("add_seconds", time, shift);
   }
 
   private String group(String otherwise, TimePattern.Part... parts) {
@@ -101,12 +92,8 @@ final class TimeReading {
         .orElse(otherwise);
   }
 
-  private RexNode extract(RexNode text, TimePattern.Part part) {
-    return calls.scalar(
-        "regexp_extract",
-        text,
-        Rex.constant(regex),
-        Rex.constant(requireNonNull(groups.get(part))));
+  private RexNode matches(RexNode text, String pattern) {
+    return calls.scalar("regexp_like", text, Rex.constant(pattern));
   }
 
   private RexNode replace(RexNode text, String pattern, String replacement) {

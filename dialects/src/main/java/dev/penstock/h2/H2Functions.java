@@ -146,6 +146,14 @@ final class H2Functions {
             call.fill(
                 "cast(sum({distinct}{0}){over} as double precision) /"
                     + " nullif(count({distinct}{0}){over}, 0)"));
+    // Java spells most doubles with no exponent, which spares them a decimal of 1,000 digits.
+    sql.put(
+        "to_text(double)",
+        call ->
+            call.fill(
+                "case when abs({0}) between 0.001 and 9999999 then {1} else {2} end",
+                replace(call, call.cast(call.argument(0), Type.TEXT), call.literal("[.]0\\z"), ""),
+                call.standard()));
     // Its percentile of doubles fails on large and infinite ones.
     for (String kind : List.of("integer", "decimal")) {
       sql.put(
