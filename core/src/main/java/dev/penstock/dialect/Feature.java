@@ -38,8 +38,9 @@ public enum Feature {
   FRAMES_HOLD_A_LONE_ROW,
   /**
    * May sort a window as another when a SELECT has three orders, may give NULL for an expression
-   * that repeats a window often, and scans a frame for each row to find an extreme. With it, a
-   * SELECT has two orders at most and repeats no window, and extremes are sorted for.
+   * that repeats a window often, and scans a frame for each row to find an extreme or a variance.
+   * With it, a SELECT has two orders at most and repeats no window, and no whole partition is
+   * scanned so.
    */
   FRAGILE_WINDOWS,
   /** CREATE TABLE belongs to the transaction, and does not commit it. */

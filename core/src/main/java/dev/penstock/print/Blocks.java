@@ -95,8 +95,8 @@ final class Blocks {
   Block project(Block input, List<RexNode> written, List<String> names) {
     boolean windows = written.stream().anyMatch(RexOver::containsOver);
     boolean fragile = windows && workspace.dialect().has(Feature.FRAGILE_WINDOWS);
-    List<RexNode> values = fragile ? FragileWindows.withExtremesSorted(written) : written;
-    List<RexNode> early = fragile ? FragileWindows.beyondTwoOrders(values) : List.of();
+    List<RexNode> values = fragile ? FragileWindows.withoutScans(written) : written;
+    List<RexNode> early = fragile ? FragileWindows.early(values) : List.of();
     if (!early.isEmpty()) {
       return withEarly(input, early, values, names);
     }
