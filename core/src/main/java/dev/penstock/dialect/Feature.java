@@ -37,10 +37,10 @@ public enum Feature {
   /** Puts the row in every frame when it knows that there is just one. With it, that is guarded. */
   FRAMES_HOLD_A_LONE_ROW,
   /**
-   * May sort a window as another when a SELECT has three orders, may give NULL for an expression
-   * that repeats a window often, and scans a frame for each row to find an extreme or a variance.
-   * With it, a SELECT has two orders at most and repeats no window, and no whole partition is
-   * scanned so.
+   * May sort a window as another when a SELECT has three orders, and lose a window's text when it
+   * has two. May give NULL for an expression that repeats a window often. Scans a frame for each
+   * row to find an extreme or a variance. With it, each of these is avoided, except the scan of a
+   * frame that is not the whole partition.
    */
   FRAGILE_WINDOWS,
   /** CREATE TABLE belongs to the transaction, and does not commit it. */
