@@ -34,7 +34,10 @@ public enum Feature {
    * Fails when it indexes the result of an intersect or an except. With it, that is copied first.
    */
   FRAGILE_SET_RESULTS,
-  /** Puts the row in every frame when it knows that there is just one. With it, that is guarded. */
+  /**
+   * When it knows that there is just one row, puts that in every frame, and may compute an
+   * expression before the window in it. With it, frames are guarded and a window is no operand.
+   */
   FRAMES_HOLD_A_LONE_ROW,
   /**
    * May sort a window as another when a SELECT has three orders, and lose a window's text when it

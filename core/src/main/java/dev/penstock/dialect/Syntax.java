@@ -117,6 +117,11 @@ public abstract class Syntax {
     return Sql.list("", List.of(key, Sql.keyword(words)));
   }
 
+  /** Returns a key of the ORDER BY inside an aggregate. */
+  public Sql aggregateSortKey(Sql key, boolean descending, @Nullable Boolean nullsFirst) {
+    return sortKey(key, descending, nullsFirst);
+  }
+
   /**
    * Returns the order key of a window in a type that holds it plus or minus the frame's distance.
    */

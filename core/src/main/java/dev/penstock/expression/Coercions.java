@@ -110,7 +110,11 @@ public final class Coercions {
     Optional<Constant> constant = Rex.asConstant(value);
     if (constant.isPresent()) {
       Object known = constant.get().value();
-      Object converted = known == null ? null : Values.convert(known, plain, zone);
+      if (known == null) {
+        boolean widens = from.is(Type.Kind.INTEGER) && type.equals(Type.DECIMAL);
+        return Rex.constant(null, widens ? Types.asDecimal(from) : type);
+      }
+      Object converted = Values.convert(known, plain, zone);
       return Rex.constant(
           converted, converted instanceof BigDecimal ? Values.typeOf(converted) : type);
     }

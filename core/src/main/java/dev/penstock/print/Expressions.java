@@ -57,7 +57,7 @@ final class Expressions {
     this.fields = fields;
   }
 
-  /** Returns the innermost operands that are too deep, or large and printed more than once. */
+  /** Returns the innermost operands that need a SELECT below, such as large ones printed twice. */
   Set<RexNode> repeated() {
     return repeated;
   }
@@ -169,7 +169,10 @@ final class Expressions {
             .map(kept -> Sql.of(Type.BOOLEAN, " filter (where {0})", kept).ranked(Precedence.ATOM))
             .orElse(null);
     var clauses =
-        new Call.Clauses(call.isDistinct(), order.isEmpty() ? null : sortKeys(order), filter);
+        new Call.Clauses(
+            call.isDistinct(),
+            order.isEmpty() ? null : Sql.list(", ", order.stream().map(this::inAggregate).toList()),
+            filter);
     return computed(dialect.translate(function, Nodes.type(call), arguments, clauses))
         .holding(Sql.Content.AGGREGATE);
   }
@@ -184,6 +187,10 @@ final class Expressions {
             key.key(),
             key.descending(),
             syntax.putsNullsFirst(key.descending()).orElse(null));
+  }
+
+  private Sql inAggregate(Block.Ordering key) {
+    return dialect.syntax().aggregateSortKey(key.key(), key.descending(), key.nullsFirst());
   }
 
   private Sql computed(Sql sql) {
@@ -230,9 +237,12 @@ final class Expressions {
           .forEach(i -> repeated.add(operands.get(i)));
     }
     for (int i = 0; innermost && i < arguments.size(); i++) {
-      boolean fragile =
-          dialect.has(Feature.FRAGILE_WINDOWS) && arguments.get(i).holds(Sql.Content.WINDOW);
-      if (arguments.get(i).depth() >= DEEPEST && isMovable(operands.get(i))) {
+      boolean window = arguments.get(i).holds(Sql.Content.WINDOW);
+      boolean fragile = window && dialect.has(Feature.FRAGILE_WINDOWS);
+      boolean apart =
+          arguments.get(i).depth() >= DEEPEST
+              || (window && dialect.has(Feature.FRAMES_HOLD_A_LONE_ROW));
+      if (apart && isMovable(operands.get(i))) {
         repeated.add(operands.get(i));
         repeats++;
       } else if ((fragile || arguments.get(i).size() > Growth.REPEATED)

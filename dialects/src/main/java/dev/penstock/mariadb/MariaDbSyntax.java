@@ -309,6 +309,17 @@ final class MariaDbSyntax extends Syntax {
                 Sql.of(Type.BOOLEAN, nullsFirst ? "{0} is not null" : "{0} is null", key), plain));
   }
 
+  /** MySQL drops an IS NULL that it can decide, and gives that key's direction to the next. */
+  @Override
+  public Sql aggregateSortKey(Sql key, boolean descending, @Nullable Boolean nullsFirst) {
+    Sql plain = sortKey(key, descending, null);
+    return nullsFirst == null
+        ? plain
+        : Sql.list(
+            ", ",
+            List.of(sortKey(Sql.of(Type.BOOLEAN, "{0} <=> null", key), nullsFirst, null), plain));
+  }
+
   /** MySQL reads the other side's NULL as 0 in a column that cannot be NULL on one side. */
   @Override
   public Sql nullable(Sql column) {

@@ -9,6 +9,7 @@ import dev.penstock.sql.Sql;
 import dev.penstock.type.Type;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Where text functions differ. All text is under the exact collation by the time that it gets here.
@@ -42,13 +43,9 @@ final class MariaDbText {
     for (String name : List.of("left", "right")) {
       sql.put(name, call -> call.unlessNegative(1, call.fill(name + "({0}, {1})")));
     }
-    // MariaDB ignores a NULL that it has no use for.
     sql.put(
         "replace",
-        call ->
-            call.argument(2).is(Trait.NOT_NULL)
-                ? call.standard()
-                : call.fill("if({2} is null, null, replace({0}, {1}, {2}))"));
+        flavour == Flavour.MYSQL ? MariaDbText::replaceWithRoom : MariaDbText::replaceUnlessNull);
     sql.put("repeat", Translation.of("repeat({0}, {1})"));
     for (String name : List.of("lpad", "rpad")) {
       sql.put(
@@ -115,5 +112,30 @@ final class MariaDbText {
             .orElseGet(
                 () ->
                     call.fill("replace({1}, {3}, {4})", call.literal("\\"), call.literal("\\\\"))));
+  }
+
+  /** MariaDB ignores a NULL that it has no use for. */
+  private static Sql replaceUnlessNull(Call call) {
+    return call.argument(2).is(Trait.NOT_NULL)
+        ? call.standard()
+        : call.fill("if({2} is null, null, replace({0}, {1}, {2}))");
+  }
+
+  /**
+   * MySQL sizes the result for a replacement one character shorter than it is, and cuts it to that
+   * in a subquery. So one that might not fit is made to look longer.
+   */
+  private static Sql replaceWithRoom(Call call) {
+    boolean fits =
+        length(call.argument(1)).filter(n -> n > 1).isPresent()
+            || length(call.argument(2)).filter(n -> n <= 1).isPresent();
+    Sql roomy =
+        call.fill("insert(concat('#', {2}), 1, 1, '')").withTraits(call.argument(2).traits());
+    return replaceUnlessNull(
+        fits ? call : call.with(List.of(call.argument(0), call.argument(1), roomy)));
+  }
+
+  private static Optional<Long> length(Sql text) {
+    return text.constant().map(value -> value.toString().codePoints().count());
   }
 }

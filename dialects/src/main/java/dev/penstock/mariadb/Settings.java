@@ -52,7 +52,8 @@ final class Settings {
 
   private static Map<String, Object> particular(Flavour flavour) {
     return flavour == Flavour.MARIADB
-        // The cache would answer a subquery for "a" with what it found for "A".
+        // The cache would answer a subquery for "a" with what it found for "A". An EXISTS that is
+        // turned into IN finds nothing if its column, of a subquery, is also aggregated.
         ? new TreeMap<>(
             Map.of(
                 "collation_connection",
@@ -60,8 +61,14 @@ final class Settings {
                 "default_regex_flags",
                 "",
                 "optimizer_switch",
-                "subquery_cache=off"))
-        : Map.of("collation_connection", flavour.exact);
+                "subquery_cache=off,exists_to_in=off"))
+        // A condition that it pushes into a subquery takes an unknown AND for false.
+        : new TreeMap<>(
+            Map.of(
+                "collation_connection",
+                flavour.exact,
+                "optimizer_switch",
+                "derived_condition_pushdown=off"));
   }
 
   /** Sets the variables, and returns what puts them back. */
