@@ -22,6 +22,7 @@ public final class Comparison implements AutoCloseable {
 
   private final Map<TestEngine, Subject> subjects = new EnumMap<>(TestEngine.class);
   private final Map<TestEngine, Integer> clean = new EnumMap<>(TestEngine.class);
+  private final List<String> steps;
 
   /** A plan that an engine got wrong. */
   public record Finding(TestEngine engine, long number, String kind, String detail) {
@@ -31,14 +32,15 @@ public final class Comparison implements AutoCloseable {
     }
   }
 
-  /** Prepares to run on these engines. */
-  public Comparison(Collection<TestEngine> engines) {
+  /** Prepares to run on these engines, with these kinds of step or, if none is given, all. */
+  public Comparison(Collection<TestEngine> engines, List<String> steps) {
+    this.steps = steps;
     engines.forEach(engine -> subjects.put(engine, new Subject(engine)));
   }
 
   /** Runs the plan of a number everywhere, optimised and not. */
   public List<Finding> run(long number) {
-    Trial trial = Generator.trial(number);
+    Trial trial = Generator.trial(number, steps);
     Trial.Answer answer = trial.answer();
     var findings = new ArrayList<Finding>();
     subjects.forEach(
@@ -72,7 +74,7 @@ public final class Comparison implements AutoCloseable {
                 .filter(found -> found.kind().equals(finding.kind));
     Trial small =
         Shrinker.shrink(
-            Generator.trial(finding.number),
+            Generator.trial(finding.number, steps),
             trial -> Instant.now().isBefore(deadline) && difference.apply(trial).isPresent());
     String detail = difference.apply(small).map(Subject.Difference::detail).orElse(finding.detail);
     return TrialText.asCase(

@@ -39,6 +39,9 @@ public final class RandomPlans implements Callable<Integer> {
   @Option(names = "--only", split = ",", description = "Skip all plans but those of these numbers.")
   private Set<Long> only = Set.of();
 
+  @Option(names = "--steps", split = ",", description = "Make only such steps, as in window,join.")
+  private List<String> steps = List.of();
+
   @Option(names = "--seconds", description = "Start no plan after so long.")
   private long seconds = Integer.MAX_VALUE;
 
@@ -67,7 +70,7 @@ public final class RandomPlans implements Callable<Integer> {
     Instant deadline = Instant.now().plusSeconds(seconds);
     var next = new AtomicLong(from);
     List<Comparison> workers =
-        Stream.generate(() -> new Comparison(engines)).limit(threads).toList();
+        Stream.generate(() -> new Comparison(engines, steps)).limit(threads).toList();
     try {
       List<Comparison.Finding> findings =
           workers.parallelStream()

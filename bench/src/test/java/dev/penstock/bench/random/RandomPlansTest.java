@@ -36,7 +36,7 @@ class RandomPlansTest {
   @MethodSource("engines")
   void everyEngineGivesTheInterpretersRows(TestEngine engine) {
     int plans = isSlow(engine) ? 15 : 300;
-    try (var comparison = new Comparison(List.of(engine))) {
+    try (var comparison = new Comparison(List.of(engine), List.of())) {
       List<Comparison.Finding> findings =
           LongStream.range(0, plans).mapToObj(comparison::run).flatMap(List::stream).toList();
       assertThat(findings)

@@ -55,9 +55,11 @@ public final class Generator {
   private final Optional<ZoneId> zone;
   private final Interpreter run;
   private final boolean plain;
+  private final String kinds;
   private int named;
 
-  private Generator(Dice dice, Map<String, Table> tables, boolean plain) {
+  private Generator(Dice dice, Map<String, Table> tables, boolean plain, String kinds) {
+    this.kinds = kinds;
     this.dice = dice;
     this.plain = plain;
     this.data = new Data(dice);
@@ -69,11 +71,18 @@ public final class Generator {
 
   /** Returns the plan of a number, which is always the same. Every third is a plain report. */
   public static Trial trial(long number) {
+    return trial(number, List.of());
+  }
+
+  /** Returns the plan of a number from these kinds of step alone, unless none is given. */
+  public static Trial trial(long number, List<String> steps) {
+    boolean plain = steps.isEmpty() && number % 3 == 2;
+    String kinds = plain ? PlainSteps.KINDS : steps.isEmpty() ? KINDS : String.join(" ", steps);
     Map<String, Table> tables = new Data(new Dice(-1 - number / PLANS_PER_DATABASE)).tables();
     var dice = new Dice(number);
     for (int attempt = 0; attempt < 100; attempt++) {
       try {
-        var generator = new Generator(dice, tables, number % 3 == 2);
+        var generator = new Generator(dice, tables, plain, kinds);
         Flow main = generator.flow(dice.between(1, 8), 0);
         Trial trial = new Trial(main, generator.flows, generator.zone, tables).trimmed();
         return new Trial(main, trial.flows(), trial.zone(), tables);
@@ -89,7 +98,7 @@ public final class Generator {
     Relation rows = from.read(run);
     var steps = new ArrayList<Step>();
     for (int i = 0; i < length; i++) {
-      String kind = dice.word(plain ? PlainSteps.KINDS : KINDS);
+      String kind = dice.word(kinds);
       var soFar = new Flow(from, List.copyOf(steps));
       if (List.of("name", "own_groups", "twin").contains(kind) && !steps.isEmpty()) {
         from = name(soFar);
