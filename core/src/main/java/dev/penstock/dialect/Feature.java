@@ -40,12 +40,17 @@ public enum Feature {
    */
   FRAMES_HOLD_A_LONE_ROW,
   /**
-   * May sort a window as another when a SELECT has three orders, and lose a window's text when it
-   * has two. May give NULL for an expression that repeats a window often. Scans a frame for each
-   * row to find an extreme or a variance. With it, each of these is avoided, except the scan of a
-   * frame that is not the whole partition.
+   * May lose a window's order or its text when a SELECT has two orders, and may give NULL for an
+   * expression that repeats a window often. Scans a frame for each row to find an extreme or a
+   * variance. With it, a SELECT has one order and repeats no window, and no whole partition is
+   * scanned so.
    */
   FRAGILE_WINDOWS,
+  /**
+   * Looks up a subquery's constant even where an outer join made it NULL. With it, that subquery is
+   * fenced.
+   */
+  UNPADDED_CONSTANTS,
   /** CREATE TABLE belongs to the transaction, and does not commit it. */
   TRANSACTIONAL_DDL,
   /** Temporary tables go by themselves when the transaction ends. */

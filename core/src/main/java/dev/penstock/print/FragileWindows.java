@@ -5,7 +5,6 @@ import dev.penstock.tree.Aggregation;
 import dev.penstock.tree.OrderKey;
 import dev.penstock.tree.Rex;
 import dev.penstock.tree.WindowSpec;
-import dev.penstock.type.Type;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -73,20 +72,18 @@ final class FragileWindows {
 
   /**
    * Returns the windows that need a SELECT below: those inside others, or else those of all but the
-   * first two partitions and orders, or the first one where a window gives text.
+   * first partition and order.
    */
   static List<RexNode> early(List<RexNode> values) {
     var inner = new LinkedHashSet<RexNode>();
     var byOrder = new LinkedHashMap<List<Object>, Set<RexNode>>();
-    boolean text = false;
     for (RexOver over : Rex.windows(values)) {
-      text |= Rex.type(over).is(Type.Kind.TEXT) || Rex.type(over).is(Type.Kind.OTHER);
       inner.addAll(Rex.windows(over.getOperands()));
       List<Object> order = List.of(over.getWindow().partitionKeys, over.getWindow().orderKeys);
       byOrder.computeIfAbsent(order, unused -> new LinkedHashSet<>()).add(over);
     }
     return inner.isEmpty()
-        ? byOrder.values().stream().skip(text ? 1 : 2).flatMap(Set::stream).toList()
+        ? byOrder.values().stream().skip(1).flatMap(Set::stream).toList()
         : List.copyOf(inner);
   }
 }

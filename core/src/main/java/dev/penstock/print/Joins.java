@@ -180,11 +180,19 @@ final class Joins {
     Expressions expressions =
         blocks.expressions(Stream.concat(left.columns.stream(), right.columns.stream()).toList());
     var on = new ArrayList<Sql>();
+    List<JoinKey> keys = JoinKey.all(pair.condition, pair.width());
     for (RexNode term : RelOptUtil.conjunctions(pair.condition)) {
-      boolean nullSafeKey = JoinKey.of(term, pair.width()).filter(JoinKey::nullsMatch).isPresent();
-      on.add(
-          Expressions.requireBounded(
-              nullSafeKey ? expressions.nullSafeKey((RexCall) term) : expressions.print(term)));
+      Optional<JoinKey> nullSafe = JoinKey.of(term, pair.width()).filter(JoinKey::nullsMatch);
+      // Given both kinds of equality on one key, an engine may keep only the looser.
+      if (nullSafe
+          .filter(key -> keys.contains(new JoinKey(key.left(), key.right(), false)))
+          .isEmpty()) {
+        on.add(
+            Expressions.requireBounded(
+                nullSafe.isPresent()
+                    ? expressions.nullSafeKey((RexCall) term)
+                    : expressions.print(term)));
+      }
     }
     left.items.addAll(right.items);
     if (!type.projectsRight()) {
@@ -218,9 +226,14 @@ final class Joins {
             && side.isCostly()
             && !(side == pair.left ? pair.right : pair.left).few
             && !pair.condition.isAlwaysTrue();
+    boolean constantPadded =
+        padded
+            && workspace.dialect().has(Feature.UNPADDED_CONSTANTS)
+            && side.isRowWise()
+            && side.columns.stream().anyMatch(column -> !column.holds(Sql.Content.COLUMN));
     if (rerun || (Rex.isFallible(pair.condition) && side.isFiltered())) {
       return subqueries.shield(side);
-    } else if (!Growth.allows(List.of(pair.condition), size)) {
+    } else if (constantPadded || !Growth.allows(List.of(pair.condition), size)) {
       return subqueries.fence(side);
     }
     boolean plainColumns =

@@ -27,6 +27,7 @@ enum Flavour {
           Feature.DEEP_NESTING,
           Feature.BOUND_ROWS,
           Feature.FRAMES_HOLD_A_LONE_ROW,
+          Feature.UNPADDED_CONSTANTS,
           Feature.FRAGILE_SET_RESULTS));
 
   final String oldest;
