@@ -51,6 +51,8 @@ public enum Feature {
    * fenced.
    */
   UNPADDED_CONSTANTS,
+  /** Takes a CTE for sorted when another reader has indexed it. With it, each reader has a copy. */
+  FRAGILE_SHARED_CTE,
   /** CREATE TABLE belongs to the transaction, and does not commit it. */
   TRANSACTIONAL_DDL,
   /** Temporary tables go by themselves when the transaction ends. */

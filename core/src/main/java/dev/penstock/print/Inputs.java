@@ -55,7 +55,13 @@ final class Inputs {
         input instanceof Input.Stored || input instanceof Input.Written
             ? scan.columns()
             : scan.columns().stream().map(body.columns()::indexOf).toList();
-    return Block.reading(source, positions, Nodes.names(scan), workspace.syntax());
+    Block block = Block.reading(source, positions, Nodes.names(scan), workspace.syntax());
+    boolean copied =
+        input instanceof Input.Shared flow
+            && flow.keep() != Input.Shared.Keep.ORDERED
+            && flow.keep() != Input.Shared.Keep.WRITTEN
+            && workspace.dialect().has(Feature.FRAGILE_SHARED_CTE);
+    return copied ? subqueries.fence(block) : block;
   }
 
   private Rowset readable(Input input, Tree.Body body) {

@@ -28,6 +28,7 @@ enum Flavour {
           Feature.BOUND_ROWS,
           Feature.FRAMES_HOLD_A_LONE_ROW,
           Feature.UNPADDED_CONSTANTS,
+          Feature.FRAGILE_SHARED_CTE,
           Feature.FRAGILE_SET_RESULTS));
 
   final String oldest;
