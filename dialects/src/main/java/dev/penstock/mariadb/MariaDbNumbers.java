@@ -145,7 +145,7 @@ final class MariaDbNumbers {
                 "case when {0} = 0 or abs({0}) between 1e-13 and "
                     + FITS_DECIMAL
                     + " then {1}"
-                    + " when cast({0} as char) not like '%e%' then cast({0} as char)"
+                    + " when cast({0} as char) not like '%e%' then concat({0})"
                     + " else concat(if({0} < 0, '-', ''), if(abs({0}) < 1,"
                     + (" concat('0.', repeat('0', -1 - " + exponent + "), " + digits + "),")
                     + (" rpad(" + digits + ", 1 + " + exponent + ", '0'))) end"),

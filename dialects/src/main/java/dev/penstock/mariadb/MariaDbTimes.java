@@ -67,8 +67,6 @@ final class MariaDbTimes {
           call ->
               MariaDbText.withoutFinalZeros(call.cast(call.argument(0), call.argument(0).type())));
     }
-    // MySQL takes a cast of a date literal for Latin-1, and so garbles the text that it joins.
-    sql.put("to_text(date)", Translation.of("concat({0})"));
     sql.put("to_timestamptz(text)", MariaDbTimes::instantOfText);
   }
 
