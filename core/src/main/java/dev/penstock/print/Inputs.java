@@ -56,12 +56,14 @@ final class Inputs {
             ? scan.columns()
             : scan.columns().stream().map(body.columns()::indexOf).toList();
     Block block = Block.reading(source, positions, Nodes.names(scan), workspace.syntax());
-    boolean copied =
-        input instanceof Input.Shared flow
-            && flow.keep() != Input.Shared.Keep.ORDERED
-            && flow.keep() != Input.Shared.Keep.WRITTEN
-            && workspace.dialect().has(Feature.FRAGILE_SHARED_CTE);
-    return copied ? subqueries.fence(block) : block;
+    boolean mayBeShared =
+        input instanceof Input.Literal
+            || (input instanceof Input.Shared flow
+                && flow.keep() != Input.Shared.Keep.ORDERED
+                && flow.keep() != Input.Shared.Keep.WRITTEN);
+    return mayBeShared && workspace.dialect().has(Feature.FRAGILE_SHARED_CTE)
+        ? subqueries.fence(block)
+        : block;
   }
 
   private Rowset readable(Input input, Tree.Body body) {
