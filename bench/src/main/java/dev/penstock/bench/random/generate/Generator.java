@@ -54,14 +54,12 @@ public final class Generator {
   private final Map<String, Flow> flows = new LinkedHashMap<>();
   private final Optional<ZoneId> zone;
   private final Interpreter run;
-  private final boolean plain;
   private final String kinds;
   private int named;
 
-  private Generator(Dice dice, Map<String, Table> tables, boolean plain, String kinds) {
+  private Generator(Dice dice, Map<String, Table> tables, String kinds) {
     this.kinds = kinds;
     this.dice = dice;
-    this.plain = plain;
     this.data = new Data(dice);
     this.expressions = new Expressions(dice, data);
     this.tables = tables;
@@ -82,7 +80,7 @@ public final class Generator {
     var dice = new Dice(number);
     for (int attempt = 0; attempt < 100; attempt++) {
       try {
-        var generator = new Generator(dice, tables, plain, kinds);
+        var generator = new Generator(dice, tables, kinds);
         Flow main = generator.flow(dice.between(1, 8), 0);
         Trial trial = new Trial(main, generator.flows, generator.zone, tables).trimmed();
         return new Trial(main, trial.flows(), trial.zone(), tables);
